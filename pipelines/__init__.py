@@ -1,0 +1,1 @@
+"""Beam transforms and jobs, readers and writers, and the command line."""

@@ -1,0 +1,1 @@
+"""Learn from raw text which word fits its context, and apply that to text."""

@@ -1,0 +1,1 @@
+"""Frozen knowledge of English: word classes, lemmas and noun phrases."""

@@ -1,0 +1,70 @@
+"""What every scorer offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pwsd.arrays import Floats, Ints
+from pwsd.settings import BuildSettings
+from pwsd.sites import Feature, Sites
+from pwsd.tables.table import Table
+
+Learned = Mapping[str, Any]  # Named NumPy arrays that a scorer keeps in a model, beside the counts.
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a task tells the scorers about itself."""
+
+    window: tuple[Feature, ...]  # Lee's: by head, one slot each, in the order L1, R1, L2, R2, ...
+    rules: tuple[Feature, ...]  # What the decision list's rules are made of.
+    rich: tuple[Feature, ...]  # The refined scorer's.
+    shared_labels: bool  # Whether every head chooses among the same labels, or only among its own.
+    default_label: str | None = None  # Lee's choice for a head outside the model; else the commonest of all.
+    pair_rules: bool = False  # Whether the decision list also pairs up `rules`.
+
+
+@dataclass(frozen=True)
+class Scores:
+    """[site, candidate] arrays. With shared labels, a column holds the same label at every site."""
+
+    labels: Ints  # Places in the table's labels, padded with -1.
+    probabilities: Floats  # A row sums to 1, or to 0 where the scorer has no answer.
+
+    def best(self) -> tuple[Ints, Floats]:
+        """Return each site's label, or -1, and its probability."""
+        sites, column = np.arange(len(self.labels)), self.probabilities.argmax(axis=1)
+        probability = self.probabilities[sites, column]
+        return np.where(probability > 0, self.labels[sites, column], -1).astype(np.int32), probability
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A table row's part in one decision."""
+
+    feature: Feature
+    entry: int  # Its place in the table.
+    weight: float  # For the label asked about if positive, against it if negative, on the scorer's own scale.
+
+
+class Scorer(ABC):
+    """Turns a table into probabilities. A site's result never depends on the other sites."""
+
+    def __init__(self, table: Table, design: Design, settings: BuildSettings, learned: Learned) -> None:
+        self.table = table
+        self.design = design
+
+    @staticmethod
+    @abstractmethod
+    def features(design: Design) -> tuple[Feature, ...]:
+        """Return what must be counted for this scorer, besides `ALL_SITES` and `HEAD`."""
+
+    @abstractmethod
+    def score(self, sites: Sites) -> Scores: ...
+
+    @abstractmethod
+    def evidence(self, site: Sites, label: int) -> list[Evidence]:
+        """Return the rows behind the decision at a single site, weightiest first."""

@@ -1,0 +1,33 @@
+"""Options as plain data. The command line reads this at start-up, so nothing heavy is imported here."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+SCORER_NAMES = ("refined", "decision-list", "pwsd")  # Best first.
+
+
+def option(default: Any, help: str, choices: tuple[Any, ...] = ()) -> Any:
+    """Declare a field that the command line offers as `--field-name`."""
+    return field(default=default, metadata={"help": help, "choices": choices})
+
+
+@dataclass(frozen=True)
+class BuildSettings:
+    """All that decides a model's content, besides its inputs. The manifest records it; tasks add their own."""
+
+    scorer: str | None = option(None, "Build only what this scorer needs.", SCORER_NAMES)
+    window: int = option(3, "Words on each side, for the pwsd scorer.")
+    weights: tuple[float, ...] = option((), "The pwsd scorer's weights, nearest word first. [default: 2,1,0.5,...]")
+    alpha: float = option(0.1, "Smoothing of the decision list's log-likelihood.")
+    cutoff: float = option(0.0, "The decision list drops rules with a lower log-likelihood.")
+
+
+@dataclass(frozen=True)
+class JobOptions:
+    """All that decides a job's result, besides the text."""
+
+    models: tuple[str, ...] = ()  # Each replaces the bundled model of its task.
+    scorer: str | None = None
+    wrapped: bool = False
+    locale: str = "en-US"
+    confidence: float | None = None  # How sure `correct` must be to edit.

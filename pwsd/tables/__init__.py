@@ -1,0 +1,1 @@
+"""From sites to counts, Parquet shards and the lookup index."""

@@ -1,0 +1,1 @@
+"""English articles: restoring and correcting them."""

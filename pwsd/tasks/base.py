@@ -1,0 +1,51 @@
+"""What a task must say about itself. Counting, storage, scoring and evaluation do the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pwsd.annotations import Annotations
+from pwsd.scorers.base import Design, Scorer
+from pwsd.settings import BuildSettings, JobOptions
+from pwsd.sites import Feature, Sites
+from pwsd.text.batch import Batch
+from pwsd.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Sites with gold labels, and the text in which they stand."""
+
+    batch: Batch
+    sites: Sites
+
+
+class Task(ABC):
+    name: ClassVar[str]
+    labels_raw_text: ClassVar[bool] = False  # Whether `sites` can read the labels off raw text.
+
+    def __init__(self, settings: BuildSettings) -> None:
+        self.settings = settings
+
+    @property
+    @abstractmethod
+    def design(self) -> Design: ...
+
+    @abstractmethod
+    def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
+        """Find the sites of raw text, with whatever labels the text itself shows.
+
+        A task whose targets are learned finds them in the scorer's table.
+        """
+
+    @abstractmethod
+    def read_examples(self, paths: Sequence[str]) -> Examples:
+        """Read files of gold labels, for training or for evaluation."""
+
+    @abstractmethod
+    def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations: ...
+
+    def side_counts(self, tokens: Tokens, sites: Sites) -> list[tuple[Sites, tuple[Feature, ...]]]:
+        """Return what else to count into the tables for `annotate` to look up, such as the sounds of words."""
+        return []

@@ -1,0 +1,1 @@
+"""Number senses, and numbers as they are spoken."""
