@@ -1,0 +1,38 @@
+"""What a block of lines must know of the text before it, so that no result depends on batching."""
+
+import re
+
+from pwsd.text.batch import LOOK_BACK_BYTES
+from pwsd.text.characters import SPACE, characters_of_kind
+from pwsd.text.protected import fence_end
+
+_FENCE_MARKS = re.compile(rb"```+|~~~+")
+
+
+def context_after(text: bytes, wrapped: bool) -> bytes:
+    """Given earlier context and a block of whole lines, return the bytes to put before the next block.
+
+    They are the last lines of the open document, after the first line of any code fence that is open there.
+    """
+    # A wrapped line can begin within a sentence, so keep a margin before the bytes that count.
+    wanted = len(text) - LOOK_BACK_BYTES * (2 if wrapped else 1)
+    cut = len(text)
+    while cut > max(wanted, 0):
+        line_start = text.rfind(b"\n", 0, cut - 1) + 1
+        if not text[line_start:cut].decode(errors="replace").strip(characters_of_kind(SPACE)):
+            opener = _open_fence(text, cut)
+            return opener + b"\n" + text[cut:] if opener else text[cut:]
+        cut = line_start
+    return _open_fence(text, cut) + text[cut:]
+
+
+def _open_fence(text: bytes, cut: int) -> bytes:
+    """Return the first line of the fence that is open at the line start `cut`, if there is one."""
+    if b"`" not in text and b"~" not in text:
+        return b""
+    at = 0
+    while marks := _FENCE_MARKS.search(text, at, cut):
+        at = fence_end(text, marks.start()) or marks.end()
+        if at > cut:
+            return text[marks.start() : text.find(b"\n", marks.start()) + 1]
+    return b""

@@ -1,0 +1,122 @@
+"""Spans that no job may change: addresses, code, markup and placeholders.
+
+A kernel finds the few bytes where one could begin, and a pattern is tried only there. Each pattern stays within a
+line, and gives up where the next attempt could begin or after a bounded length, so the time is linear.
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Hashes, Ints, Longs
+from pwsd.jit import kernel
+from pwsd.strings import Strings
+from pwsd.text.tokens import BLOCK, CODE, PLACEHOLDER, TAG, URL
+
+_ADDRESS_CHARACTER = rb"""(?: (?! \xe2\x80 | \xc2[\x80-\xa0\xbb] ) [^\x00-\x20\x7f<>"`()] )"""
+_ADDRESS = rb"""
+    (?: (?<! [^\x00-\x20(\[{<>"'=*,;|] ) | (?<= \xe2\x80. | \xef\xbb\xbf ) | (?<= \xc2[\xa0\xab] ) )
+    (?= [A-Za-z][\w+.:-]{0,40}:// | (?i:www)\.\w | [\w.+:-]{1,64}@[\w-]+\.\w
+      | (?:~|\.\.?)?/[A-Za-z_.][\w-] | (?:~|\.\.?)/\w | (?:[A-Za-z]:|\.\.?|\\)\\\w | [A-Za-z]:/\w
+      | (?:[\w-]{1,63}\.){1,6}[a-z]{2,6}(?::\d+)?/\w
+      | (?:[\w.-]{1,80}[/\\]){1,20}[\w-]{2,80}\.[a-z][a-z0-9]{0,4}\b )
+    (?: %b | \( %b{0,200}+ \) ){2,2000} (?<! [.,;:!?'*\]] ) (?! [\x80-\xbf] )
+""" % (_ADDRESS_CHARACTER, _ADDRESS_CHARACTER)
+_CODE = rb"""
+    (?<! [`\w] ) (?P<ticks> `{1,3}+ ) (?! ` )
+    (?: [ ] (?: (?! (?P=ticks) ) . ){1,1000}+ (?<= [ ] ) (?P=ticks) (?! \w )
+      | (?! [ ] ) (?: (?! (?P=ticks) ) . ){1,1000}+ (?<! [ ] ) (?P=ticks) )
+  | < (?P<element> (?i: code|pre|kbd|samp|tt|script|style ) ) \b [^<>\n]*+ >
+    (?: (?! </?(?P=element) ) . ){0,2000}+ </ (?P=element) >
+"""
+_TAG_END = rb"""(?: [ \t] (?: [^<>"\n] | "[^<"\n]*+" ){0,2000}+ )? /? >"""
+_BLOCK = rb"</? (?i: p|div|br|hr|li|[uod]l|d[dt]|h[1-6]|t[dhr]|table|title|body|html|section|blockquote )" + _TAG_END
+# In "x<y and z>2" the brackets compare: after a word, only a tag with a value may hold a space.
+_TAG = rb"""
+    (?: (?<! \w ) | (?= <[^<>\s]*+ [ ]?/?> | <[^<>=\n]*+ = ) ) </? [A-Za-z][\w:.-]*+ %b
+  | <!-- (?: (?! --> | <!-- ) . ){0,2000}+ --> | <[!?][A-Za-z] [^<>\n]*+ >
+  | & (?: [A-Za-z]{2,8} | \#\d{1,7} | \#[xX][0-9A-Fa-f]{1,6} ) ;
+""" % (_TAG_END,)
+_PLACEHOLDER = rb"""
+    \$? \{\{ [^{}\n]*+ \}\} | \{% [^{}\n]* %\} | [$%] \{ [^{}\n]*+ \} | \{ [\w.\[\]$-]*+ (?: [:!] [^{}\s]*+ )? \}
+  | (?<! \w ) \$ [A-Za-z_]{2} \w*+ (?<! \d ) (?<! \$US ) | (?<! \d ) % [A-Z_]{2,40} % | (?<! [\w.] ) @ [A-Za-z_] \w*+
+  | (?<! \d ) % (?: \d{1,2}\$ | \(\w{1,60}\) )? [-+\#0]? \d{0,3} (?: \.\d{1,3} )? l{0,2} [sdifuxXeEgGcrvq@] (?! \w )
+"""
+_KINDS = {
+    "address": (_ADDRESS, URL),
+    "code": (_CODE, CODE),
+    "block": (_BLOCK, BLOCK),
+    "tag": (_TAG, TAG),
+    "placeholder": (_PLACEHOLDER, PLACEHOLDER),
+}
+_SPAN = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), kind[0]) for name, kind in _KINDS.items()), re.VERBOSE)
+
+_FENCE_OPENER = re.compile(rb"(`{3,}+)[^`\n]*+$|(~{3,4}+)[ \t]*+[\w+-]*+[ \t\r]*+$", re.MULTILINE)
+_DEEPEST_INDENT = 16
+_INDENT = re.compile(rb"(?:^|(?<=\xef\xbb\xbf))[ \t]*\Z", re.MULTILINE)
+_FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
+
+_BEGINS, _INSIDE, _NAME = 1, 2, 4  # A byte can begin a span, betray an address, or stand in one before that byte.
+_ROLES = np.zeros(256, np.uint8)
+_ROLES[list(b"`~<{%$&")] = _BEGINS
+_ROLES[list(b"/\\@")] = _INSIDE
+_ROLES[list(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_.+:-")] = _NAME
+
+
+def protected_spans(texts: Strings) -> tuple[Longs, Hashes]:
+    """Return [span, start or end] in order, and the word that stands for each span."""
+    candidates = np.empty(len(texts.data), np.int32)
+    candidates = candidates[: _find_candidates(candidates, texts.data, texts.offsets, _ROLES)]
+    spans: list[int] = []
+    words = []
+    if len(candidates):
+        data, reached = texts.data.data, 0
+        owners = np.searchsorted(texts.offsets, candidates, "right")
+        limits = texts.offsets[owners - 1].tolist(), texts.offsets[owners].tolist()
+        for at, text_start, text_end in zip(candidates.tolist(), *limits, strict=True):
+            if at >= reached:
+                for match, word in _spans_at(data[text_start:text_end], at - text_start):
+                    reached = text_start + match.end()
+                    spans += text_start + match.start(), reached
+                    words.append(word)
+    return np.array(spans, np.int64).reshape(-1, 2), np.array(words, np.uint64)
+
+
+def fence_end(text: bytes | memoryview, at: int) -> int | None:
+    """If a code fence opens at `at`, return where it ends: beyond the text if it is never closed."""
+    if text[at] not in b"`~" or not _INDENT.search(text, max(at - _DEEPEST_INDENT, 0), at):
+        return None
+    if not (opener := _FENCE_OPENER.match(text, at)):
+        return None
+    marks = opener[1] or opener[2]
+    closer = re.compile(rb"\n[ \t]*+%c{%d,}+[ \t\r]*+$" % (marks[0], len(marks)), re.MULTILINE)
+    closed = closer.search(text, opener.end())
+    return closed.end() if closed else len(text) + 1
+
+
+def _spans_at(text: memoryview, at: int) -> Iterator[tuple[re.Match[bytes], np.uint64]]:
+    if end := fence_end(text, at):
+        for line in _FILLED_LINE.finditer(text, at, end):
+            yield line, BLOCK
+    elif match := _SPAN.match(text, at):
+        yield match, _KINDS[str(match.lastgroup)][1]
+
+
+@kernel
+def _find_candidates(candidates: Ints, data: Bytes, offsets: Longs, roles: Bytes) -> int:
+    count = 0
+    for text in range(len(offsets) - 1):
+        first, stop = offsets[text], offsets[text + 1]
+        for at in range(first, stop):
+            byte = data[np.uint64(at)]
+            role = roles[byte]
+            if byte == 46 and at >= first + 3 and data[at - 1] & data[at - 2] & data[at - 3] | 32 == 119:  # "www."
+                role = _INSIDE
+            if role & (_BEGINS | _INSIDE):
+                start, earliest = at, max(first, candidates[count - 1] + 1 if count else 0, at - 100)
+                while role == _INSIDE and start > earliest and roles[data[start - 1]] == _NAME:
+                    start -= 1
+                candidates[count] = start
+                count += 1
+    return count

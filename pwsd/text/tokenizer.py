@@ -1,0 +1,194 @@
+"""Cut UTF-8 text into tokens.
+
+Letters and digits joined by hyphens, full stops or apostrophes are one token, and so is 1,864.5. The endings n't, 's,
+'re, 've, 'll, 'd and 'm are tokens of their own. An abbreviation keeps its full stop.
+"""
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
+from pwsd.hashing import HASH_START, hash_finish, hash_step
+from pwsd.jit import inline, kernel
+from pwsd.text import characters
+from pwsd.text import tokens as flag
+from pwsd.text.batch import Batch
+from pwsd.text.characters import (
+    ALPHANUMERIC,
+    CASELESS,
+    DIGIT,
+    FOLD_SHIFT,
+    JOINER,
+    LOWER,
+    MARK,
+    SPACE,
+    UPPER,
+    character_table,
+    hash_character,
+    read_character,
+)
+from pwsd.text.protected import protected_spans
+from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
+from pwsd.text.tokens import Tokens
+
+_NEWLINE, _BLANK, _DOUBLE_QUOTE, _APOSTROPHE, _ASTERISK, _COMMA, _HYPHEN, _PERIOD = b"\n \"'*,-."
+_CAPITAL_I, _N, _T = b"Int"
+_CLITICS = tuple(int.from_bytes(ending) for ending in (b"s", b"d", b"m", b"re", b"ve", b"ll"))
+_NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
+
+
+def tokenize(batch: Batch) -> Tokens:
+    texts = batch.texts
+    room = len(texts.data)  # A token for each byte. Pages that stay untouched cost nothing.
+    start, end, word, flags = (np.empty(room, kind) for kind in (np.int32, np.int32, np.uint64, np.uint16))
+    new_line = flag.LINE_START if batch.wrapped else flag.LINE_START | flag.SENTENCE_START
+    tables = character_table(), LISTED_WORDS, LISTED_KINDS
+    count = _scan(start, end, word, flags, texts.data, texts.offsets, new_line, *protected_spans(texts), *tables)
+    tokens = Tokens(batch, start[:count], end[:count], word[:count], flags[:count])
+    mark_sentences(tokens)
+    return tokens
+
+
+@inline
+def _short_ending(data: Bytes, at: int, stop: int) -> int:
+    """Return the bytes of the one or two letters at `at`, in small letters, if the word ends there; otherwise 0."""
+    ending = 0
+    while at < stop and 97 <= data[at] | 32 <= 122 and ending < 1 << 16:
+        ending = ending << 8 | data[at] | 32
+        at += 1
+    if at < stop and (0xC3 <= data[at] < 0xE2 or 48 <= data[at] <= 57 or data[at] == 95):
+        return 0
+    return 0 if at + 1 < stop and data[at] == _HYPHEN and data[at + 1] >= 48 else ending
+
+
+@inline
+def _read_word(data: Bytes, start: int, stop: int, table: Ints) -> tuple[int, np.uint64, int, bool]:
+    """Return a word's end, its unfinished hash, its flags, and whether it is made of initials, as "U.K" is."""
+    at, state = start, HASH_START
+    kinds = capitals = flags = dots = 0
+    part_start = piece_start = start  # After the last hyphen, and after the last full stop.
+    while True:
+        while at < stop:
+            byte = data[np.uint64(at)]
+            entry = table[byte]
+            if byte >= 0x80 or not entry & ALPHANUMERIC:
+                break
+            state = hash_step(state, entry >> FOLD_SHIFT)
+            kinds |= entry
+            capitals += entry & UPPER
+            at += 1
+        if at == stop or data[np.uint64(at)] == _BLANK:
+            break
+        kind, code, after = read_character(data, at, stop, table)
+        if kind & (ALPHANUMERIC | MARK):
+            kinds |= kind
+            capitals += kind & UPPER
+            flags |= flag.NON_ASCII
+        elif at > start:
+            following = read_character(data, after, stop, table)[0] if kind & JOINER else 0
+            if not following & ALPHANUMERIC:
+                break
+            if code == _COMMA and not (following & DIGIT and 48 <= data[at - 1] <= 57):
+                break
+            if code == _APOSTROPHE:
+                ending = _short_ending(data, after, stop)
+                if ending in _CLITICS:
+                    break
+                if ending == _T and data[at - 1] | 32 == _N and at - 1 > part_start:
+                    at, stop, state = start, at - 1, HASH_START  # Read it again, up to the n of n't.
+                    continue
+                kinds |= CASELESS
+            elif code == _HYPHEN:
+                flags |= flag.HYPHENATED
+                part_start, dots = after, 0
+            elif code == _PERIOD:
+                piece_start, dots = after, dots + 1
+        state = hash_character(state, code)
+        at = after
+    if kinds & DIGIT:
+        flags |= flag.HAS_DIGIT
+        if not kinds & (LOWER | UPPER | CASELESS) and not flags & flag.HYPHENATED:
+            return at, np.uint64(0), flags, False
+    if capitals > UPPER and not kinds & LOWER:
+        flags |= flag.ALL_CAPS
+    initials = dots > 0 and at - piece_start <= 2 and at - part_start <= 3 * dots + 2 and not kinds & DIGIT
+    return at, state, flags, initials
+
+
+@inline
+def _mark_flags(kind: int, after_gap: bool, before_gap: bool) -> int:
+    flags = flag.PUNCTUATION
+    if kind & characters.OPENER or (kind & characters.QUOTE and after_gap and not before_gap):
+        flags |= flag.OPENING
+    elif kind & (characters.CLOSER | characters.QUOTE):
+        flags |= flag.CLOSING
+    if kind & characters.CURRENCY:
+        flags |= flag.CURRENCY_SIGN
+    return flags | flag.FULL_STOP if kind & characters.STOP else flags
+
+
+@kernel
+def _scan(
+    starts: Ints,
+    ends: Ints,
+    words: Hashes,
+    token_flags: Flags,
+    data: Bytes,
+    offsets: Longs,
+    new_line: int,
+    spans: Longs,
+    span_words: Hashes,
+    table: Ints,
+    listed_words: Hashes,
+    listed_kinds: Bytes,
+) -> int:
+    count = span = 0
+    for text in range(len(offsets) - 1):
+        at, text_end, pending = offsets[text], offsets[text + 1], _NEW_DOCUMENT
+        stop = min(spans[span, 0], text_end) if span < len(spans) else text_end
+        after_gap = True  # Whether a quote here would open.
+        while at < text_end:
+            kind, code, end = read_character(data, at, stop, table)
+            if at == stop:
+                end, word, flags = spans[span, 1], span_words[span], flag.PROTECTED
+                span += 1
+                stop = min(spans[span, 0], text_end) if span < len(spans) else text_end
+                after_gap = word == flag.BLOCK or (word == flag.TAG and after_gap)
+            elif kind & SPACE:
+                if code == _NEWLINE:
+                    pending |= _NEW_DOCUMENT if pending & flag.LINE_START else new_line
+                at, pending, after_gap = end, pending | flag.SPACE_BEFORE, True
+                continue
+            elif kind & ALPHANUMERIC or (
+                code == _APOSTROPHE and not after_gap and _short_ending(data, end, stop) in _CLITICS
+            ):
+                is_letter = kind & UPPER and data[np.uint64(at)] != _CAPITAL_I
+                first_end = end
+                end, state, flags, initials = _read_word(data, at, stop, table)
+                flags |= flag.CAPITALIZED if kind & UPPER else 0
+                word = hash_finish(state) if state else flag.NUM
+                if end < stop and data[np.uint64(end)] == _PERIOD and state:
+                    dotted = hash_finish(hash_step(state, _PERIOD))
+                    listed = listed_kind(listed_words, listed_kinds, dotted)
+                    following = end + 1 + (end + 1 < stop and data[end + 1] == _BLANK)
+                    if listed == BEFORE_NUMBERS and not (following < stop and 48 <= data[following] <= 57):
+                        listed = NOT_LISTED
+                    is_ellipsis = end + 2 < stop and data[end + 1] == _PERIOD
+                    if (listed != NOT_LISTED or initials or (is_letter and end == first_end)) and not is_ellipsis:
+                        end, word, flags = end + 1, dotted, flags | flag.ABBREVIATION
+                after_gap = False
+            else:
+                state = hash_character(HASH_START, code)
+                if code == _ASTERISK or (code < 0x80 and not kind & characters.PAIRED):
+                    while end < stop and data[end] == code:  # "..." and "--" are one mark.
+                        state, end = hash_step(state, code), end + 1
+                flags = _mark_flags(kind, after_gap, read_character(data, end, text_end, table)[0] & SPACE != 0)
+                word = hash_finish(state)
+                if flags & flag.OPENING and code in (_DOUBLE_QUOTE, _APOSTROPHE):
+                    word = flag.OPENING_DOUBLE_QUOTE if code == _DOUBLE_QUOTE else flag.OPENING_SINGLE_QUOTE
+                after_gap = flags & flag.OPENING != 0
+            place = np.uint64(count)
+            starts[place], ends[place], words[place], token_flags[place] = at, end, word, flags | pending
+            count, at, pending = count + 1, end, 0
+            if at < stop and data[np.uint64(at)] == _BLANK:
+                at, pending, after_gap = at + 1, flag.SPACE_BEFORE, True
+    return count
