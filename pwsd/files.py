@@ -1,0 +1,222 @@
+"""The one way to files: local paths and fsspec URLs, compressed or not, as the name says."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
+
+from pwsd.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
+
+COMPRESSIONS = ("gz", "bz2", "xz", "zst")
+_ARROW_CODECS = {"gz": "gzip", "bz2": "bz2", "zst": "zstd"}
+_CHUNK_BYTES = 1 << 16
+
+
+def is_remote(path: str | Path) -> bool:
+    return "://" in str(path)
+
+
+def absolute(path: str | Path) -> str:
+    """Return the one spelling of a path, which means the same in another process."""
+    path = str(path).removeprefix("file://")
+    return path.rstrip("/") if is_remote(path) else os.path.abspath(path)  # noqa: PTH100 (it keeps links as named)
+
+
+def file_system(path: str | Path) -> "AbstractFileSystem":
+    import fsspec  # Not at the top: the filters start without it.
+
+    protocol = str(path).partition("://")[0] if is_remote(path) else "file"
+    try:
+        # Other processes write to the same folders, so a remembered listing would be stale.
+        return fsspec.filesystem(protocol, use_listings_cache=False)
+    except ImportError as error:
+        remedy = 'install the extra with pip install "pwsd[s3]"' if protocol == "s3" else str(error).rstrip(".")
+        raise UsageError(f"{path} needs a package that is missing: {remedy}.") from None
+    except ValueError:
+        raise UsageError(f"{path} starts with the unknown scheme {protocol}://; give a path or an s3:// URL.") from None
+
+
+def split_compression(path: str | Path) -> tuple[str, str | None]:
+    """Return a name without its compression suffix, and that suffix."""
+    stem, _, suffix = str(path).rpartition(".")
+    suffix = {"gzip": "gz", "zstd": "zst"}.get(suffix.lower(), suffix.lower())
+    return (stem, suffix) if stem and suffix in COMPRESSIONS else (str(path), None)
+
+
+def exists(path: str | Path) -> bool:
+    return file_system(path).exists(path) if is_remote(path) else Path(path).exists()
+
+
+def open_raw(path: str | Path) -> BinaryIO:
+    """Open a file as it is stored, seekable. Failures are `OSError`s."""
+    if is_remote(path):
+        return file_system(path).open(path, "rb", block_size=8 << 20)
+    return Path(path).open("rb")
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """Return a file as it is stored. Failures are `OSError`s."""
+    return file_system(path).cat_file(path) if is_remote(path) else Path(path).read_bytes()
+
+
+def open_input(path: str | Path) -> io.BufferedReader:
+    """Open a user's file, decompressing by name. A missing, damaged or truncated one raises `InputError`."""
+    try:
+        raw = open_raw(path)
+    except OSError as error:
+        raise unreadable(path, error) from None
+    compression = split_compression(path)[1]
+    return decompressed(raw, compression, str(path)) if compression else cast(io.BufferedReader, raw)
+
+
+def read_input(path: str | Path) -> bytes:
+    """Return the whole of what `open_input` gives."""
+    with open_input(path) as file:
+        return file.read()
+
+
+def unreadable(path: str | Path, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError):
+        return InputError(f"There is no file {path}; check the name.")
+    return InputError(f"{path} cannot be read: {error.strerror or error}.")
+
+
+def decompressed(raw: BinaryIO, compression: str, name: str) -> io.BufferedReader:
+    return io.BufferedReader(_Archive(raw, compression, name), _CHUNK_BYTES)
+
+
+@contextmanager
+def create(path: str | Path, compression: str | None = None) -> Iterator[BinaryIO]:
+    """Write a file, and its folders. It appears under its name only when whole."""
+    with _create_remote(str(path)) if is_remote(path) else _create_local(Path(path)) as file:
+        if compression is None:
+            yield file
+        else:
+            with _compressor(file, compression) as packed:
+                yield packed
+
+
+def write_bytes(path: str | Path, content: bytes) -> None:
+    with create(path) as file:
+        file.write(content)
+
+
+def remove(path: str | Path) -> None:
+    """Remove a file or a whole folder, if it is there."""
+    if not is_remote(path):
+        with suppress(FileNotFoundError):
+            file_system(path).rm(str(path), recursive=True)
+        return
+    files = file_system(path)
+    for found in files.find(path):  # One by one, since `rm` would take brackets in a name for a pattern.
+        with suppress(FileNotFoundError):
+            files.rm_file(found)
+
+
+def names_in(folder: str | Path) -> list[str]:
+    """Return the names directly in a folder, which need not exist."""
+    try:
+        if is_remote(folder):
+            return [path.rpartition("/")[2] for path in file_system(folder).ls(folder, detail=False)]
+        return [path.name for path in Path(folder).iterdir()]
+    except FileNotFoundError:
+        return []
+
+
+@contextmanager
+def _create_local(path: Path) -> Iterator[BinaryIO]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_name(f".{uuid.uuid4().hex}.unfinished")
+    try:
+        with unfinished.open("wb") as file:
+            yield file
+        unfinished.replace(path)
+    except BaseException:
+        unfinished.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def _create_remote(path: str) -> Iterator[BinaryIO]:
+    file = file_system(path).open(path, "wb", autocommit=False)
+    try:
+        with file:
+            yield file
+    except BaseException:
+        file.discard()
+        raise
+    file.commit()
+
+
+def _compressor(file: BinaryIO, compression: str) -> Any:
+    """The same bytes in give the same bytes out: no time or name is stored."""
+    if compression == "zst":
+        import pyarrow as pa
+
+        return pa.CompressedOutputStream(file, "zstd")
+    if compression == "gz":
+        return gzip.GzipFile("", "wb", 3, file, mtime=0)
+    return bz2.BZ2File(file, "wb") if compression == "bz2" else lzma.LZMAFile(file, "wb", preset=1)
+
+
+class _Archive(io.RawIOBase):
+    """All members of an archive. Python's own bz2 and xz files would stop in silence at a damaged later member."""
+
+    def __init__(self, raw: BinaryIO, compression: str, name: str) -> None:
+        self._raw, self._compression, self._name = raw, compression, name
+        self._stream: Any = _XzMembers(raw) if compression == "xz" else _arrow_stream(raw, compression)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self._stream.readinto(buffer)
+            if not size and self._raw.seekable() and not self._raw.tell():
+                raise EOFError("it is empty")
+        except (OSError, EOFError, lzma.LZMAError) as error:
+            truncated = isinstance(error, EOFError) or "Truncated" in str(error)
+            cause = "is truncated" if truncated else f"is damaged or no .{self._compression} file ({error})"
+            raise InputError(f"{self._name} {cause}; download or copy it again.") from None
+        return size
+
+    def close(self) -> None:
+        self._raw.close()
+        super().close()
+
+
+def _arrow_stream(raw: BinaryIO, compression: str) -> Any:
+    import pyarrow as pa  # Not at the top: the filters start without it.
+
+    # Large reads, since each one takes the GIL.
+    return pa.CompressedInputStream(pa.input_stream(raw, None, 1 << 20), _ARROW_CODECS[compression])
+
+
+class _XzMembers:
+    def __init__(self, raw: BinaryIO) -> None:
+        self._raw = raw
+        self._member = lzma.LZMADecompressor(memlimit=1 << 29)
+
+    def readinto(self, buffer: Any) -> int:
+        while True:
+            packed = b""
+            if self._member.eof:
+                packed = self._member.unused_data
+                while not (packed := packed.lstrip(b"\0")):  # Zeros may pad a member.
+                    if not (packed := self._raw.read(_CHUNK_BYTES)):
+                        return 0
+                self._member = lzma.LZMADecompressor(memlimit=1 << 29)
+            elif self._member.needs_input and not (packed := self._raw.read(_CHUNK_BYTES)):
+                raise EOFError
+            if data := self._member.decompress(packed, len(buffer)):
+                buffer[: len(data)] = data
+                return len(data)
