@@ -1,9 +1,9 @@
 """What every scorer offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,7 +12,19 @@ from pwsd.settings import BuildSettings
 from pwsd.sites import Feature, Sites
 from pwsd.tables.table import Table
 
+if TYPE_CHECKING:
+    from pwsd.tables.counts import Counts
+
 Learned = Mapping[str, Any]  # Named NumPy arrays that a scorer keeps in a model, beside the counts.
+
+
+@dataclass(frozen=True)
+class NetworkInputs:
+    """How the refined scorer's network reads a task's features. It serves up to four shared labels."""
+
+    counted: tuple[Feature, ...]  # By their counts.
+    embedded: tuple[Feature, ...]  # By a learned vector for each frequent value.
+    distant: tuple[Feature, ...] = ()  # Those of `embedded` that a sentence on its own lacks.
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,9 @@ class Design:
     shared_labels: bool  # Whether every head chooses among the same labels, or only among its own.
     default_label: str | None = None  # Lee's choice for a head outside the model; else the commonest of all.
     pair_rules: bool = False  # Whether the decision list also pairs up `rules`.
+    # Back-off rows count this, not the label, so that heads with labels of their own can share them.
+    label_kind: Callable[[str], str] | None = None
+    network: NetworkInputs | None = None  # For a task whose examples can run into millions.
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,16 @@ class Scorer(ABC):
     @abstractmethod
     def features(design: Design) -> tuple[Feature, ...]:
         """Return what must be counted for this scorer, besides `ALL_SITES` and `HEAD`."""
+
+    @staticmethod
+    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list["Counts"]:
+        """Return further rows, whose features only the tagged examples can tell."""
+        return []
+
+    @staticmethod
+    def fit(table: Table, design: Design, sites: Sites) -> Learned:
+        """Return what the scorer learns on top of the table, from the sites that the table counts."""
+        return {}
 
     @abstractmethod
     def score(self, sites: Sites) -> Scores: ...

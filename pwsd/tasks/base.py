@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from pwsd.annotations import Annotations
+from pwsd.arrays import Hashes
 from pwsd.scorers.base import Design, Scorer
 from pwsd.settings import BuildSettings, JobOptions
 from pwsd.sites import Feature, Sites
@@ -19,6 +20,7 @@ class Examples:
 
     batch: Batch
     sites: Sites
+    other_labels: Hashes | None = None  # [alternative, site]: labels that are also right, padded with 0.
 
 
 class Task(ABC):

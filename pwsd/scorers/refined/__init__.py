@@ -1,0 +1,1 @@
+"""The default scorer: learned weights on top of the counts."""

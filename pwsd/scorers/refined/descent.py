@@ -1,0 +1,58 @@
+"""Gradient descent on the network, in one thread and a fixed order, so that it gives the same bits every time."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from pwsd.arrays import Floats, Ints
+from pwsd.scorers.refined.count_codes import CODE_SIZE, Codes
+from pwsd.scorers.refined.lanes import LANES
+from pwsd.scorers.refined.layers import add_product, step_adam, step_vectors
+from pwsd.scorers.refined.network import Network
+
+HIDDEN_UNITS = (128, 32)
+_LAYER_RATE, _VECTOR_RATE = 0.002, 0.5
+_FIRST_HISTORY = 0.1
+_INITIAL_SPREAD = 0.02
+
+
+class Descent:
+    def __init__(self, vectors: int, embedded: int, counted: int, labels: int, random: np.random.Generator) -> None:
+        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise([counted * CODE_SIZE, *HIDDEN_UNITS, LANES])]
+        ends = np.cumsum([rows * columns for rows, columns in shapes])
+        # Weights, gradient and Adam's two averages, each flat so that one call steps all layers.
+        self._state = np.zeros((4, ends[-1]), np.float32)
+        layers, self._gradients = (
+            [part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), shapes, strict=True)]
+            for flat in self._state[:2]
+        )
+        for layer in layers:
+            layer[:-1] = random.normal(0, len(layer) ** -0.5, layer[:-1].shape)
+        initial = random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32)
+        initial *= _INITIAL_SPREAD
+        self.network = Network(initial, np.ones(embedded, np.float32), layers, labels)
+        self._history = np.full(vectors, _FIRST_HISTORY, np.float32)
+
+    def step(self, chosen: Ints, codes: Codes, gold: Ints, pace: float) -> None:
+        """Learn from a batch of sites, at a share `pace` of the full rate."""
+        *inputs, errors = self.network.activations(chosen, codes)
+        errors[np.arange(len(gold)), gold] -= 1
+        gradients = output_gradients(self.network, inputs, errors)
+        ones = np.ones((1, len(gold)), np.float32)
+        for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
+            add_product(total[:-1], values, gradient, transposed=True)
+            add_product(total[-1:], ones, gradient)
+        step_adam(*self._state, np.float32(pace * _LAYER_RATE))
+        step_vectors(self.network.vectors, self._history, chosen, gradients[0], np.float32(pace * _VECTOR_RATE))
+
+
+def output_gradients(network: Network, inputs: list[Floats], logit_gradient: Floats) -> list[Floats]:
+    """Carry a gradient back from the logits, and return it at each layer's output."""
+    gradients = [np.zeros((len(logit_gradient), LANES), np.float32)]
+    gradients[0][:, : network.labels] = logit_gradient
+    for layer, values in zip(network.layers[:0:-1], inputs[:0:-1], strict=True):
+        earlier = np.zeros_like(values)
+        add_product(earlier, gradients[0], np.ascontiguousarray(layer[:-1].T))
+        earlier *= values > 0
+        gradients.insert(0, earlier)
+    return gradients

@@ -1,0 +1,117 @@
+"""The refined scorer for large corpora: a small network over counts and the vectors of frequent entries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pwsd.arrays import Floats, Hashes, Ints
+from pwsd.jit import kernel
+from pwsd.key_index import KeyIndex
+from pwsd.scorers.base import Design, Evidence, Learned, NetworkInputs, Scorer, Scores
+from pwsd.scorers.refined.count_codes import Codes, as_inputs, dense_counts, encode, look_up_codes
+from pwsd.scorers.refined.layers import Vectors, add_product, add_vectors, softmax
+from pwsd.settings import BuildSettings
+from pwsd.sites import Feature, FeatureSet, Sites
+from pwsd.tables.table import Table
+
+_SITES_AT_ONCE = 1024  # So that the layers stay in the processor's cache.
+_ZERO = np.float32(0)
+
+
+@dataclass(frozen=True)
+class Network:
+    """The first layer adds up vectors and weighted count codes. Later layers are rectified and dense."""
+
+    vectors: Vectors  # First one a feature, for any value without its own; then one for each key.
+    scales: Floats  # Of each feature's vectors.
+    layers: list[Floats]  # [input + 1, output]; the last row is the bias.
+    labels: int
+
+    def activations(self, chosen: Ints, codes: Codes) -> list[Floats]:
+        """Return each layer's input, then the probabilities."""
+        values = [as_inputs(codes)]
+        for depth, layer in enumerate(self.layers):
+            out = np.empty((len(chosen), layer.shape[1]), np.float32)
+            out[:] = layer[-1]
+            add_product(out, values[-1], layer[:-1])
+            if depth == 0:
+                add_vectors(out, self.vectors, self.scales, chosen)
+            values.append(softmax(out, self.labels) if layer is self.layers[-1] else np.maximum(out, _ZERO, out=out))
+        return values
+
+    def probabilities(self, chosen: Ints, codes: Codes) -> Floats:
+        result = np.empty((len(chosen), self.labels), np.float32)
+        for start in range(0, len(chosen), _SITES_AT_ONCE):
+            part = slice(start, start + _SITES_AT_ONCE)
+            result[part] = self.activations(chosen[part], codes[part])[-1]
+        return result
+
+
+class Vocabulary:
+    """Which entries have a vector."""
+
+    def __init__(self, inputs: NetworkInputs, keys: Hashes) -> None:
+        self.keys = keys
+        self.features = FeatureSet(inputs.embedded)
+        self._index = KeyIndex.of(keys)
+
+    def choose(self, sites: Sites) -> Ints:
+        """Return [site, feature]: the vectors to add up."""
+        return _vector_numbers(self._index.find(self.features.keys(sites)))
+
+
+class NetworkScorer(Scorer):
+    def __init__(self, table: Table, design: Design, settings: BuildSettings, learned: Learned) -> None:
+        super().__init__(table, design, settings, learned)
+        assert design.network
+        self._counted = FeatureSet(design.network.counted)
+        self._vocabulary = Vocabulary(design.network, learned["vector_keys"])
+        labels = table.shared_labels
+        layers = [learned[name] for name in sorted(learned) if name.startswith("layer_")]
+        self._network = Network(learned["vectors"], learned["vector_scales"], layers, len(labels))
+        self._codes = table.derived("codes", lambda: {"codes": all_codes(table)})["codes"]
+        self._codes.flags.writeable = False
+
+    @staticmethod
+    def features(design: Design) -> tuple[Feature, ...]:
+        return design.rich
+
+    def score(self, sites: Sites) -> Scores:
+        codes = look_up_codes(self._codes, self.table.entries(self._counted, sites))
+        probabilities = self._network.probabilities(self._vocabulary.choose(sites), codes)
+        return Scores(self.table.candidates(sites, shared_labels=True), probabilities)
+
+    def evidence(self, site: Sites, label: int) -> list[Evidence]:
+        """Weigh each row by how far the label's log-odds fall without it."""
+        counted, embedded = self._counted.features, self._vocabulary.features.features
+        features = FeatureSet(list(dict.fromkeys(counted + embedded)))
+        variants = len(features) + 1
+        codes = look_up_codes(self._codes, self.table.entries(self._counted, site)).repeat(variants, axis=0)
+        chosen = self._vocabulary.choose(site).repeat(variants, axis=0)
+        for variant, feature in enumerate(features.features):
+            if feature in counted:
+                codes[variant, counted.index(feature)] = 0
+            if feature in embedded:
+                chosen[variant, embedded.index(feature)] = embedded.index(feature)
+        probabilities = self._network.probabilities(chosen, codes).astype(np.float64) + 1e-12
+        own = probabilities[:, self.table.shared_labels == label].sum(axis=1)
+        odds = np.log(own / (probabilities.sum(axis=1) - own + 1e-12))
+        found = zip(features.features, self.table.entries(features, site)[:, 0].tolist(), odds[-1] - odds[:-1], strict=True)
+        evidence = [Evidence(feature, entry, float(weight)) for feature, entry, weight in found if entry >= 0]
+        return sorted(evidence, key=lambda row: -abs(row.weight))
+
+
+def all_codes(table: Table) -> Codes:
+    """Return each entry's code, and last the code of no entry."""
+    entries = np.append(np.arange(len(table), dtype=np.int32), np.int32(-1))
+    return encode(dense_counts(table, table.shared_labels), entries, 1)
+
+
+@kernel
+def _vector_numbers(places: Ints) -> Ints:
+    features, sites = places.shape
+    numbers = np.empty((sites, features), np.int32)
+    for site in range(sites):
+        for feature in range(features):
+            numbers[site, feature] = feature if places[feature, site] < 0 else features + places[feature, site]
+    return numbers

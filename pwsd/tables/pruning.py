@@ -1,0 +1,47 @@
+"""Which rows a large table keeps."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pwsd.key_index import KeyIndex
+from pwsd.strings import Strings
+from pwsd.tables.counts import HEAD_COLUMN, POSITION_COLUMN, Counts
+
+
+def commonest_heads(head_counts: Iterable[Counts], min_examples: int, limit: int | None) -> Strings:
+    """Return the heads to keep, given blocks of their `HEAD` rows. Of equals, the earlier string stays."""
+    heads, totals = [Strings.of(())], [np.empty(0, np.int64)]
+    for block in head_counts:
+        sizes, total = block.entry_totals()
+        enough = total >= min_examples
+        heads.append(block.strings.take(block.ids[HEAD_COLUMN, (np.cumsum(sizes) - 1)[enough]]))
+        totals.append(total[enough])
+    return Strings.joined(heads).take(np.argsort(-np.concatenate(totals), kind="stable")[:limit])
+
+
+def with_heads(counts: Counts, heads: KeyIndex) -> Counts:
+    """Keep the rows of these heads, and the back-off rows."""
+    return counts.take(counts.rows_with(HEAD_COLUMN, heads) | (counts.ids[HEAD_COLUMN] == 0))
+
+
+def most_frequent(blocks: Iterable[Counts], max_entries: int, spared: KeyIndex) -> tuple[list[Counts], int]:
+    """Find the lowest count that leaves at most so many entries, besides those at the spared positions.
+
+    Return the entries that reach it, and that count. Neither depends on where the blocks were cut.
+    """
+
+    def reaching(block: Counts) -> tuple[Counts, np.ndarray]:
+        sizes, totals = block.entry_totals()
+        is_spared = block.rows_with(POSITION_COLUMN, spared)[np.cumsum(sizes) - 1]
+        enough = totals >= min_count
+        return block.take(np.repeat(enough | is_spared, sizes)).compacted(), totals[enough & ~is_spared]
+
+    kept, kept_totals, min_count = [], np.empty(0, np.int64), 1
+    for block in blocks:
+        block, totals = reaching(block)
+        kept, kept_totals = [*kept, block], np.concatenate([kept_totals, totals])
+        if len(kept_totals) > max_entries:
+            min_count = int(np.partition(kept_totals, -max_entries - 1)[-max_entries - 1]) + 1
+            kept, kept_totals = [reaching(block)[0] for block in kept], kept_totals[kept_totals >= min_count]
+    return kept, min_count

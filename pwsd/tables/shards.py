@@ -1,0 +1,108 @@
+"""Counts as Parquet shards. A shard's bytes depend on its rows alone, not on how they arrived."""
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from pwsd.arrays import Ints, Mask
+from pwsd.schema import arrow_schema
+from pwsd.strings import Strings
+from pwsd.tables.counts import FIRST_WORD_COLUMN, HEAD_COLUMN, LABEL_COLUMN, POSITION_COLUMN, Counts, join_counts
+from pwsd.tables.grouping import renumbered, used_values
+
+ROW_GROUP_ROWS = 1 << 19
+_NAMES = arrow_schema("table").names
+_CODED = ["head", "position", "label"]
+
+
+def shard_name(number: int, shards: int) -> str:
+    return f"counts-{number:05}-of-{shards:05}.parquet"
+
+
+def write_shard(file: BinaryIO, blocks: Iterable[Counts], single_words: bool) -> int:
+    """Write blocks that follow each other, and return the number of rows.
+
+    Words of one part repeat from head to head, so a dictionary stores them fastest.
+    """
+    return _write(file, (_to_arrow(group, single_words) for group in _row_groups(blocks)), single_words, level=1)
+
+
+def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask) -> int:
+    """Write some rows of a shard again, as small as they will go."""
+    rows = pa.Table.from_batches(read_shard(shard), _schema(False)).filter(pa.array(kept))
+    plain = rows.cast(arrow_schema("table")).combine_chunks().to_batches(ROW_GROUP_ROWS)
+    groups = ([pc.dictionary_encode(batch[name]) if name in _CODED else batch[name] for name in _NAMES] for batch in plain)
+    return _write(file, groups, coded_words=False, level=15)
+
+
+def read_shard(shard: bytes) -> Iterator[pa.RecordBatch]:
+    """Yield the rows, with head, position and label as dictionary arrays."""
+    reader = pq.ParquetFile(pa.BufferReader(shard), read_dictionary=_CODED)
+    for group in range(reader.num_row_groups):
+        yield from reader.read_row_group(group, use_threads=False).to_batches()
+
+
+def _schema(coded_words: bool) -> pa.Schema:
+    coded = [*_CODED, "word"] if coded_words else _CODED
+    return pa.schema(
+        field.with_type(pa.dictionary(pa.int32(), field.type)) if field.name in coded else field
+        for field in arrow_schema("table")
+    )
+
+
+def _write(file: BinaryIO, row_groups: Iterable[list[pa.Array]], coded_words: bool, level: int) -> int:
+    schema, rows = _schema(coded_words), 0
+    with pq.ParquetWriter(
+        file,
+        schema,
+        store_schema=False,  # So that readers see plain strings.
+        compression="zstd",
+        compression_level=level,
+        use_dictionary=[*_CODED, "word", "count"] if coded_words else [*_CODED, "count"],
+        column_encoding=None if coded_words else {"word": "DELTA_BYTE_ARRAY"},
+        dictionary_pagesize_limit=1 << 30,
+        write_batch_size=1 << 16,
+        max_rows_per_page=ROW_GROUP_ROWS,
+        write_statistics=False,
+    ) as writer:
+        for columns in row_groups:
+            writer.write_batch(pa.record_batch(columns, schema=schema), ROW_GROUP_ROWS)
+            rows += len(columns[0])
+    return rows
+
+
+def _row_groups(blocks: Iterable[Counts]) -> Iterator[Counts]:
+    parts: list[Counts] = []
+    for block in blocks:
+        while len(block) >= (room := ROW_GROUP_ROWS - sum(map(len, parts))):
+            yield _as_one([*parts, block.take(slice(room))])
+            parts, block = [], block.take(slice(room, None))
+        parts += [block] if len(block) else []
+    if parts:
+        yield _as_one(parts)
+
+
+def _as_one(parts: list[Counts]) -> Counts:
+    return parts[0] if len(parts) == 1 else join_counts([part.compacted() for part in parts])
+
+
+def _to_arrow(counts: Counts, single_words: bool) -> list[pa.Array]:
+    head, position, label = (_coded(counts.strings, counts.ids[at]) for at in (HEAD_COLUMN, POSITION_COLUMN, LABEL_COLUMN))
+    if single_words:
+        word = _coded(counts.strings, counts.ids[FIRST_WORD_COLUMN])
+    else:
+        strings = counts.strings.to_arrow().cast(pa.string())
+        parts = (strings.take(ids) for ids in counts.ids[FIRST_WORD_COLUMN:LABEL_COLUMN])
+        word = pc.ascii_rtrim(pc.binary_join_element_wise(*parts, " "), " ")
+    return [head, position, word, label, pa.array(counts.count)]
+
+
+def _coded(strings: Strings, ids: Ints) -> pa.DictionaryArray:
+    used = used_values(ids[None], len(strings))
+    [codes] = renumbered(ids[None], np.cumsum(used, dtype=np.int32) - np.int32(1))
+    dictionary = strings.take(np.flatnonzero(used)).to_arrow().cast(pa.string())
+    return pa.DictionaryArray.from_arrays(codes, dictionary, safe=False)

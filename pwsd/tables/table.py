@@ -1,0 +1,170 @@
+"""The count table as the scorers see it: a hash index over the shards' rows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Doubles, Hashes, Ints, Longs
+from pwsd.hashing import hash_span, mix
+from pwsd.jit import kernel, prefetch
+from pwsd.key_index import KeyIndex
+from pwsd.sites import ALL_SITES, HEAD, FeatureSet, Sites
+from pwsd.strings import Strings
+from pwsd.tables.index_cache import Arrays, cached_arrays
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_PRIORS = FeatureSet([ALL_SITES, HEAD])
+_SPACE = ord(" ")
+
+
+@dataclass(frozen=True)
+class Table:
+    """An entry is one (head, position, word). Entries and rows keep the order of the shards."""
+
+    index: KeyIndex  # From `FeatureSet.keys` to entries.
+    first: Ints  # Entry `e` has the rows `first[e]:first[e + 1]`.
+    label: Ints  # A row's place in `labels`.
+    count: Longs
+    labels: Strings  # Sorted.
+    cache_name: str | None = None  # Under which arrays derived from a large stored table are kept.
+
+    def __post_init__(self) -> None:
+        for array in self.first, self.label, self.count:
+            array.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.first) - 1
+
+    @classmethod
+    def from_rows(cls, batches: Iterable["pa.RecordBatch"], rows: int) -> "Table":
+        """Index so many rows, as `read_shard` yields them."""
+        keys, label, count = np.empty(rows, np.uint64), np.empty(rows, np.int32), np.empty(rows, np.int64)
+        seen: dict[str, int] = {}
+        end = 0
+        for batch in batches:
+            here = slice(end, end := end + len(batch))
+            keys[here], count[here] = _row_keys(batch), batch["count"]
+            places = [seen.setdefault(name, len(seen)) for name in batch["label"].dictionary.to_pylist()]
+            label[here] = np.array(places, np.int32)[batch["label"].indices]
+        is_first = np.ones(rows + 1, np.bool_)
+        np.not_equal(keys[1:], keys[:-1], out=is_first[1:rows])
+        keys = keys[is_first[:-1]]
+        ranks = np.argsort([seen[name] for name in sorted(seen)]).astype(np.int32)
+        first = np.flatnonzero(is_first).astype(np.int32)
+        return cls(KeyIndex.of(keys), first, ranks[label], count, Strings.of(sorted(seen)))
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, cache_name: str) -> "Table":
+        labels = Strings(arrays["label_data"], np.array(arrays["label_offsets"]))
+        return cls(KeyIndex(arrays["slots"]), arrays["first"], arrays["label"], arrays["count"], labels, cache_name)
+
+    def to_arrays(self) -> Arrays:
+        labels = {"label_data": self.labels.data, "label_offsets": self.labels.offsets}
+        return {"slots": self.index.slots, "first": self.first, "label": self.label, "count": self.count, **labels}
+
+    def derived(self, name: str, derive: Callable[[], Arrays]) -> Arrays:
+        """Return arrays that follow from the model alone, from the cache where that pays."""
+        return cached_arrays(f"{self.cache_name}-{name}", derive) if self.cache_name else derive()
+
+    @cached_property
+    def label_index(self) -> KeyIndex:
+        """From a label's hash to its place."""
+        return KeyIndex.of(self.labels.hashes())
+
+    @cached_property
+    def all_sites_entry(self) -> int:
+        return int(self.index.find(_all_sites_key())[0])
+
+    @cached_property
+    def shared_labels(self) -> Ints:
+        """The labels seen at any site."""
+        return self.label[self.first[self.all_sites_entry] : self.first[self.all_sites_entry + 1]]
+
+    def entries(self, features: FeatureSet, sites: Sites) -> Ints:
+        """Return [feature, site]: the entry that matches, or -1."""
+        return self.index.find(features.keys(sites))
+
+    def head_entries(self, sites: Sites) -> Ints:
+        return self.entries(_PRIORS, sites)[1]
+
+    def counts_of(self, entry: int) -> dict[str, int]:
+        rows = range(self.first[entry], self.first[entry + 1]) if entry >= 0 else ()
+        return {self.labels[self.label[row]]: int(self.count[row]) for row in rows}
+
+    def totals(self) -> Longs:
+        """Return each entry's count over all labels."""
+        return np.add.reduceat(self.count, self.first[:-1])
+
+    def candidates(self, sites: Sites, shared_labels: bool) -> Ints:
+        """Return [site, candidate]: the labels seen at any site, or else with the site's head, padded with -1."""
+        if shared_labels:
+            return self.shared_labels[None].repeat(len(sites), axis=0)
+        entries = self.head_entries(sites)
+        starts, sizes = self.first[entries], np.where(entries >= 0, self.first[entries + 1] - self.first[entries], 0)
+        columns = np.arange(sizes.max(initial=1))
+        rows = np.minimum(starts[:, None] + columns, len(self.label) - 1)
+        return np.where(columns < sizes[:, None], self.label[rows], np.int32(-1))
+
+    def weighted_shares(self, entries: Ints, weights: Doubles, candidates: Ints) -> Doubles:
+        """Return [site, candidate]: the sum over features of weight times P(label | entry)."""
+        return _weighted_shares(self.first, self.label, self.count, entries, weights, candidates)
+
+
+def _all_sites_key() -> Hashes:
+    """Return the key of the one entry that counts every site."""
+    nothing = np.zeros(1, np.uint64)
+    empty = Strings.of([""])
+    return _keys_of_rows(nothing, _PRIORS.positions[:1], empty.data, empty.offsets)
+
+
+def _row_keys(batch: "pa.RecordBatch") -> Hashes:
+    heads, positions = (Strings.from_arrow(batch[name].dictionary) for name in ("head", "position"))
+    head_hashes = heads.hashes() * (np.diff(heads.offsets) > 0)
+    words = Strings.from_arrow(batch["word"])
+    position_hashes = positions.hashes()[batch["position"].indices]
+    return _keys_of_rows(head_hashes[batch["head"].indices], position_hashes, words.data, words.offsets)
+
+
+@kernel
+def _keys_of_rows(heads: Hashes, positions: Hashes, words: Bytes, offsets: Longs) -> Hashes:
+    """Hash stored rows just as `FeatureSet.keys` hashes the features of sites."""
+    keys = np.empty(len(heads), np.uint64)
+    for row in range(len(keys)):
+        key, start = mix(positions[row], heads[row]), offsets[row]
+        while start < offsets[row + 1]:
+            end = start
+            while end < offsets[row + 1] and words[end] != _SPACE:
+                end += 1
+            key, start = mix(key, hash_span(words, start, end)), end + 1
+        keys[row] = key
+    return keys
+
+
+@kernel
+def _weighted_shares(first: Ints, label: Ints, count: Longs, entries: Ints, weights: Doubles, candidates: Ints) -> Doubles:
+    sums = np.zeros(candidates.shape, np.float64)
+    last = len(candidates) - 1
+    for feature in range(len(entries)):
+        found = entries[feature]
+        for site in range(len(candidates)):
+            # The table is far larger than the processor's cache, and each step needs the one before.
+            prefetch(first, found[min(site + 24, last)])
+            coming = first[max(found[min(site + 12, last)], 0)]
+            prefetch(label, coming)
+            prefetch(count, coming)
+            if found[site] < 0:
+                continue
+            rows = range(first[found[site]], first[found[site] + 1])
+            total = 0
+            for row in rows:
+                total += count[row]
+            for row in rows:
+                share = weights[feature] * (count[row] / total)
+                for column in range(candidates.shape[1]):
+                    sums[site, column] += share * (candidates[site, column] == label[row])
+    return sums
