@@ -5,9 +5,11 @@ import gzip
 import io
 import lzma
 import os
+import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
 COMPRESSIONS = ("gz", "bz2", "xz", "zst")
-_ARROW_CODECS = {"gz": "gzip", "bz2": "bz2", "zst": "zstd"}
+_ARROW_CODECS = {"gz": "gzip", "zst": "zstd"}  # Arrow has no xz, and fails on some sound bz2 files of several members.
+_DECOMPRESSORS: dict[str, Any] = {"bz2": bz2.BZ2Decompressor, "xz": partial(lzma.LZMADecompressor, memlimit=1 << 29)}
 _CHUNK_BYTES = 1 << 16
 
 
@@ -147,14 +150,10 @@ def _create_local(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _create_remote(path: str) -> Iterator[BinaryIO]:
-    file = file_system(path).open(path, "wb", autocommit=False)
-    try:
-        with file:
+    with tempfile.TemporaryDirectory(prefix="pwsd-") as folder:
+        with Path(folder, "upload").open("wb") as file:
             yield file
-    except BaseException:
-        file.discard()
-        raise
-    file.commit()
+        file_system(path).put_file(file.name, path)
 
 
 def _compressor(file: BinaryIO, compression: str) -> Any:
@@ -173,7 +172,7 @@ class _Archive(io.RawIOBase):
 
     def __init__(self, raw: BinaryIO, compression: str, name: str) -> None:
         self._raw, self._compression, self._name = raw, compression, name
-        self._stream: Any = _XzMembers(raw) if compression == "xz" else _arrow_stream(raw, compression)
+        self._stream: Any = _unpacking_stream(raw, compression)
 
     def readable(self) -> bool:
         return True
@@ -194,17 +193,19 @@ class _Archive(io.RawIOBase):
         super().close()
 
 
-def _arrow_stream(raw: BinaryIO, compression: str) -> Any:
+def _unpacking_stream(raw: BinaryIO, compression: str) -> Any:
+    if compression in _DECOMPRESSORS:
+        return _Members(raw, _DECOMPRESSORS[compression])
     import pyarrow as pa  # Not at the top: the filters start without it.
 
     # Large reads, since each one takes the GIL.
     return pa.CompressedInputStream(pa.input_stream(raw, None, 1 << 20), _ARROW_CODECS[compression])
 
 
-class _XzMembers:
-    def __init__(self, raw: BinaryIO) -> None:
-        self._raw = raw
-        self._member = lzma.LZMADecompressor(memlimit=1 << 29)
+class _Members:
+    def __init__(self, raw: BinaryIO, decompressor: Callable[[], Any]) -> None:
+        self._raw, self._decompressor = raw, decompressor
+        self._member = decompressor()
 
     def readinto(self, buffer: Any) -> int:
         while True:
@@ -214,7 +215,7 @@ class _XzMembers:
                 while not (packed := packed.lstrip(b"\0")):  # Zeros may pad a member.
                     if not (packed := self._raw.read(_CHUNK_BYTES)):
                         return 0
-                self._member = lzma.LZMADecompressor(memlimit=1 << 29)
+                self._member = self._decompressor()
             elif self._member.needs_input and not (packed := self._raw.read(_CHUNK_BYTES)):
                 raise EOFError
             if data := self._member.decompress(packed, len(buffer)):

@@ -24,6 +24,11 @@ class TestArchives:
         members = [packed(tmp_path, compression, content) for content in (TEXT, b"", b"end\n")]
         assert self.read(tmp_path, compression, b"".join(members)) == TEXT + b"end\n"
 
+    def test_members_that_end_with_a_buffer_lose_nothing(self, tmp_path, compression):
+        contents = [TEXT[:size] for size in (1 << 16, 0, 1, 1 << 17, (1 << 16) - 1)] + [b"a" * (1 << 20)]
+        members = [packed(tmp_path, compression, content) for content in contents]
+        assert self.read(tmp_path, compression, b"".join(members) * 9) == b"".join(contents) * 9
+
     def test_a_cut_anywhere_is_an_error(self, tmp_path, compression):
         first, second = packed(tmp_path, compression, TEXT), packed(tmp_path, compression, b"end\n")
         for size in (0, 1, 12, len(first) // 2, len(first) - 1, *range(len(first) + 1, len(first + second))):
