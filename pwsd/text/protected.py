@@ -10,8 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pwsd.arrays import Bytes, Hashes, Ints, Longs
-from pwsd.jit import kernel
+from pwsd.jit import inline
 from pwsd.strings import Strings
+from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import BLOCK, CODE, PLACEHOLDER, TAG, URL
 
 _ADDRESS_CHARACTER = rb"""(?: (?! \xe2\x80 | \xc2[\x80-\xa0\xbb] ) [^\x00-\x20\x7f<>"`()] )"""
@@ -57,10 +58,10 @@ _DEEPEST_INDENT = 16
 _INDENT = re.compile(rb"(?:^|(?<=\xef\xbb\xbf))[ \t]*\Z", re.MULTILINE)
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
-_BEGINS, _INSIDE, _NAME = 1, 2, 4  # A byte can begin a span, betray an address, or stand in one before that byte.
+_BLOCK_BYTES = 64
+_BEGINS, _NAME = 1, 2  # A byte can begin a span, or stand in an address before the byte that betrays it.
 _ROLES = np.zeros(256, np.uint8)
 _ROLES[list(b"`~<{%$&")] = _BEGINS
-_ROLES[list(b"/\\@")] = _INSIDE
 _ROLES[list(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_.+:-")] = _NAME
 
 
@@ -103,20 +104,31 @@ def _spans_at(text: memoryview, at: int) -> Iterator[tuple[re.Match[bytes], np.u
         yield match, _KINDS[str(match.lastgroup)][1]
 
 
-@kernel
+@inline
+def _is_telltale(before: np.uint8, byte: np.uint8) -> bool:
+    """Spelled out as comparisons, so that a block of bytes is tested at once."""
+    begins = (byte == 96) | (byte == 126) | (byte == 60) | (byte == 123) | (byte >= 36) & (byte <= 38)
+    return begins | (byte == 47) | (byte == 92) | (byte == 64) | (byte == 46) & ((before == 119) | (before == 87))
+
+
+@filling_kernel
 def _find_candidates(candidates: Ints, data: Bytes, offsets: Longs, roles: Bytes) -> int:
-    count = 0
-    for text in range(len(offsets) - 1):
-        first, stop = offsets[text], offsets[text + 1]
-        for at in range(first, stop):
-            byte = data[np.uint64(at)]
-            role = roles[byte]
-            if byte == 46 and at >= first + 3 and data[at - 1] & data[at - 2] & data[at - 3] | 32 == 119:  # "www."
-                role = _INSIDE
-            if role & (_BEGINS | _INSIDE):
-                start, earliest = at, max(first, candidates[count - 1] + 1 if count else 0, at - 100)
-                while role == _INSIDE and start > earliest and roles[data[start - 1]] == _NAME:
+    count = text = 0
+    for block in range(0, len(data), _BLOCK_BYTES):
+        if 0 < block <= len(data) - _BLOCK_BYTES:
+            found = False
+            for step in range(_BLOCK_BYTES):
+                found |= _is_telltale(data[np.uint64(block + step - 1)], data[np.uint64(block + step)])
+            if not found:
+                continue
+        for at in range(block, min(block + _BLOCK_BYTES, len(data))):
+            if _is_telltale(data[at - 1], data[at]):
+                while offsets[text + 1] <= at:
+                    text += 1
+                start, earliest = at, max(offsets[text], candidates[count - 1] + 1 if count else 0, at - 100)
+                while roles[data[at]] != _BEGINS and start > earliest and roles[data[start - 1]] == _NAME:
                     start -= 1
-                candidates[count] = start
-                count += 1
+                if data[at] != 46 or (start <= at - 3 and data[at - 2] | 32 == 119):  # "www."
+                    candidates[count] = start
+                    count += 1
     return count

@@ -7,9 +7,10 @@ capitalized article after an abbreviation ("in the U.K. The dog"), which is all 
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes
-from pwsd.jit import inline, kernel
+from pwsd.jit import inline
 from pwsd.key_index import KeyIndex, place_of
 from pwsd.strings import hashes_of
+from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import (
     ABBREVIATION,
     BLOCK,
@@ -66,7 +67,7 @@ def listed_kind(listed_words: Hashes, listed_kinds: Bytes, word: np.uint64) -> i
     return listed_kinds[place_of(listed_words, word) + 1]
 
 
-@kernel
+@filling_kernel
 def _mark_sentences(flags: Flags, word: Hashes, listed_words: Hashes, listed_kinds: Bytes) -> None:
     count, reached = len(flags), 0
     for mark in range(count):

@@ -8,7 +8,7 @@ import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
 from pwsd.hashing import HASH_START, hash_finish, hash_step
-from pwsd.jit import inline, kernel
+from pwsd.jit import inline
 from pwsd.text import characters
 from pwsd.text import tokens as flag
 from pwsd.text.batch import Batch
@@ -26,6 +26,7 @@ from pwsd.text.characters import (
     hash_character,
     read_character,
 )
+from pwsd.text.jit import filling_kernel
 from pwsd.text.protected import protected_spans
 from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
 from pwsd.text.tokens import Tokens
@@ -126,7 +127,7 @@ def _mark_flags(kind: int, after_gap: bool, before_gap: bool) -> int:
     return flags | flag.FULL_STOP if kind & characters.STOP else flags
 
 
-@kernel
+@filling_kernel
 def _scan(
     starts: Ints,
     ends: Ints,
