@@ -1,0 +1,185 @@
+"""Tables of sentence, target and label, as CSV, TSV or JSON Lines: examples of senses, and seeds for numbers."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import orjson
+
+from pwsd.errors import InputError
+from pwsd.files import read_input
+
+# A column goes by the first of its names that the header has. The last names are those of Google's homograph data.
+_COLUMN_NAMES = {
+    "sentence": ("sentence", "text", "context"),
+    "target": ("target", "word", "token", "homograph"),
+    "label": ("wordid", "label", "sense"),
+    "lemma": ("lemma", "homograph"),
+    "start": ("start",),
+}
+_REQUIRED = ("sentence", "target", "label")
+_SEPARATORS = "\t,;|"
+_LINES_ABOVE_HEADER = 20
+_FAULTS_SHOWN = 20
+
+Cells = Mapping[str, str]
+
+
+class Row(NamedTuple):
+    sentence: str  # On one line.
+    start: int  # The target's offsets in the sentence's UTF-8 bytes.
+    end: int
+    label: str
+    lemma: str  # Empty unless the table has such a column.
+    where: str  # File and line, for messages.
+
+
+class _RowError(Exception):
+    """What is wrong with one row."""
+
+
+class NoHeaderError(InputError):
+    """A file that is no table of examples."""
+
+
+def read_spreadsheet(path: str) -> list[Row]:
+    return parse_spreadsheet(path, read_input(path))
+
+
+def parse_spreadsheet(name: str, content: bytes) -> list[Row]:
+    """Read a table, or name every row that is wrong."""
+    text = decoded(name, content)
+    records = _json_records(name, text) if text.lstrip().startswith("{") else _separated_records(name, text)
+    rows, faults = [], []
+    repeats: Counter[tuple[str, str]] = Counter()
+    for line, cells in records:
+        try:
+            rows.append(_row(cells, f"{name}, line {line}", repeats))
+        except _RowError as fault:
+            faults.append(f"{name}, line {line}: {fault}")
+    refuse(faults)
+    return rows
+
+
+def refuse(faults: Sequence[str]) -> None:
+    """Stop if there are faults, each of which begins with its file and line."""
+    if faults:
+        more = f"; and {len(faults) - _FAULTS_SHOWN} more" if len(faults) > _FAULTS_SHOWN else ""
+        these = "these examples" if len(faults) > 1 else "this example"
+        raise InputError(f"Mend or remove {these}: {'; '.join(faults[:_FAULTS_SHOWN])}{more}.")
+
+
+def decoded(name: str, content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8 (CSV UTF-8).") from None
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    names = [name.strip().casefold() for name in header]
+    found = {column: [name for name in known if name in names] for column, known in _COLUMN_NAMES.items()}
+    return {column: names.index(present[0]) for column, present in found.items() if present}
+
+
+def _json_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if not line.strip():
+            continue
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(f"{name}, line {number}: this is not a JSON object; write one object on each line.")
+        values = list(record.values())
+        cells = {column: values[at] for column, at in _columns(list(record)).items() if values[at] is not None}
+        if nested := [column for column, value in cells.items() if isinstance(value, list | dict)]:
+            raise InputError(f"{name}, line {number}: the {nested[0]} is a list or an object; make it a string.")
+        yield number, {column: str(value) for column, value in cells.items()}
+
+
+def _separated_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
+    lines = list(io.StringIO(text, newline=None))
+    above, separator, header = _find_header(name, lines)
+    columns = _columns(header)
+    for line, cells in _split(name, lines[above:], separator, above):
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(
+                f"{name}, line {line}: the row has more cells than the header; "
+                f"put double quotes around a sentence that holds {separator!r}."
+            )
+        if any(cell.strip() for cell in cells) and cells != header:  # Files that were joined repeat their header.
+            yield line, {column: cells[at] for column, at in columns.items() if at < len(cells)}
+
+
+def _find_header(name: str, lines: Sequence[str]) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER + 1), 1):
+        for separator in _SEPARATORS:
+            header = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
+            if all(column in _columns(header) for column in _REQUIRED):
+                return number, separator, header
+    raise NoHeaderError(f"{name} has no header row that names the columns sentence, target and label; add one.")
+
+
+def _split(name: str, lines: Sequence[str], separator: str, above: int) -> list[tuple[int, list[str]]]:
+    """Return each row's first line and its cells."""
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    rows, line = [], above + 1
+    try:
+        for cells in reader:
+            rows.append((line, cells))
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        if separator == "\t":  # Many programs write TSV without quoting: a sentence may simply open with a quote.
+            return [(number, text.rstrip("\n").split("\t")) for number, text in enumerate(lines, above + 1)]
+        raise InputError(
+            f"{name}, line {line}: the row cannot be read ({error}); "
+            "put a cell that holds a quote in double quotes, and double the quotes within it."
+        ) from None
+    return rows
+
+
+def _row(cells: Cells, where: str, repeats: Counter[tuple[str, str]]) -> Row:
+    trimmed = {column: " ".join(cells.get(column, "").split()) for column in _COLUMN_NAMES}
+    if missing := [column for column in _REQUIRED if not trimmed[column]]:
+        raise _RowError(f"the row has no {' and no '.join(missing)}")
+    sentence, target = cells["sentence"].replace("\n", " ").replace("\r", " "), trimmed["target"]
+    places = _occurrences(sentence, target)
+    if not places:
+        raise _RowError(f"the target {target!r} is not a word of its sentence")
+    if trimmed["start"]:
+        start, end = _occurrence_at(sentence, places, trimmed["start"])
+    else:
+        start, end = places[repeats[sentence, target] % len(places)]
+        repeats[sentence, target] += 1
+    offsets = len(sentence[:start].encode()), len(sentence[:end].encode())
+    return Row(sentence, *offsets, trimmed["label"], trimmed["lemma"], where)
+
+
+def _occurrences(sentence: str, target: str) -> list[tuple[int, int]]:
+    """Return where the target stands as whole words: in any letter case, but first as it is written."""
+
+    def is_letter(at: int) -> bool:
+        return 0 <= at < len(sentence) and unicodedata.category(sentence[at])[0] in "LMN"
+
+    forms = dict.fromkeys(unicodedata.normalize(form, target) for form in ("NFC", "NFD"))
+    pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
+    spans = (match.span() for match in re.finditer(re.sub("['’]", "['’]", pattern), sentence, re.IGNORECASE))
+    whole = [(a, b) for a, b in spans if not ((is_letter(a - 1) and is_letter(a)) or (is_letter(b - 1) and is_letter(b)))]
+    return sorted(whole, key=lambda span: sentence[span[0] : span[1]] != target)
+
+
+def _occurrence_at(sentence: str, places: Sequence[tuple[int, int]], offset: str) -> tuple[int, int]:
+    """Pick by an offset in characters, or else in bytes, as Google's are."""
+    for length in len, lambda text: len(text.encode()):
+        for start, end in places:
+            if str(length(sentence[:start])) == offset.removesuffix(".0"):
+                return start, end
+    raise _RowError(f"the target does not begin at the start given, {offset} (the first character is 0)")
