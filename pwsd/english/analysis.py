@@ -1,0 +1,84 @@
+"""Words, tags and noun phrases, worked out without a glance at the articles."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from pwsd.arrays import Bytes, Hashes, Ints, Mask
+from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
+from pwsd.english.lookup import TAG_HASHES, Lookup
+from pwsd.english.network import Network, padded_rows, row_table
+from pwsd.english.phrases import Phrases, find_phrases, word_rules
+from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
+from pwsd.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Analysis(Lookup):
+    """Columns over `words`: the tokens without articles and markup. `Lookup` adds classes and lemmas.
+
+    The flags of `words` show no trace of an article. Where a sentence opens, or is all in capitals, CAPITALIZED tells
+    the word's usual case, and `tokens.flags[source]` tells how it is written.
+    """
+
+    tokens: Tokens  # As they were given.
+    source: Ints  # Each word's place in `tokens`.
+    tag: Bytes  # A `Tag`.
+    phrases: Phrases
+    article_token: Ints  # The place in `tokens` of the article before each word, or -1.
+    notes: Bytes
+
+    @cached_property
+    def article(self) -> Bytes:
+        """The article before each word, as a place in ARTICLE_NAMES. An opening quote or a $ takes it too."""
+        return self.notes & ARTICLE_BITS
+
+    @cached_property
+    def article_in_title(self) -> Mask:
+        """Whether that article has a capital in mid-sentence, as in "at The Hague"."""
+        return self.notes & IN_TITLE != 0
+
+    @cached_property
+    def opens_sentence(self) -> Mask:
+        """Whether an article here needs a capital: nothing but punctuation precedes it, or it opens quoted speech."""
+        return self.notes & OPENS_SENTENCE != 0
+
+    @cached_property
+    def in_capitals(self) -> Mask:
+        """Whether the word's whole sentence is in capitals."""
+        return self.notes & IN_CAPITALS != 0
+
+    @cached_property
+    def tag_hash(self) -> Hashes:
+        return TAG_HASHES.take(self.tag)
+
+
+class Analyser:
+    def __init__(self, lexicon: Lexicon, network: Network) -> None:
+        self.lexicon = lexicon
+        self.network = network
+        self._row_table = row_table(lexicon, network.own_rows)
+        self._rules = word_rules(lexicon)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Analyser":
+        return cls(Lexicon.load(folder), Network.load(folder))
+
+    def analyse(self, tokens: Tokens) -> Analysis:
+        stripped = strip_articles(tokens)
+        words = stripped.words
+        entries = self.lexicon.entries(words, stripped.notes)
+        tags, logits = self.network.predict(padded_rows(self._row_table, entries, words.flags), words.flags)
+        phrases = find_phrases(words.flags, entries, self._rules, tags, logits)
+        return Analysis(
+            words, entries, self.lexicon, tokens, stripped.source, tags, phrases, stripped.article_token, stripped.notes
+        )
+
+
+@cache
+def bundled_analyser() -> Analyser:
+    return Analyser(bundled_lexicon(), Network.load(DATA_FOLDER))
+
+
+def analyse(tokens: Tokens) -> Analysis:
+    return bundled_analyser().analyse(tokens)

@@ -1,0 +1,164 @@
+"""What is known of each word out of context: its classes, its base forms and how often it has a capital."""
+
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
+from pwsd.hashing import HASH_START, hash_finish, hash_step
+from pwsd.jit import inline, prefetch
+from pwsd.key_index import KeyIndex, place_of
+from pwsd.strings import Strings, hashes_of
+from pwsd.text.jit import filling_kernel
+from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
+
+DATA_FOLDER = Path(__file__).parent / "data"
+FALLBACK_LEVELS = 7  # The last part of a hyphenated word, with and without its hyphen, then ever shorter endings.
+BARE_LAST_PART = 1
+CAPITAL_CONTEXTS = 3  # Before a small letter, before a capital, and before "of" and a capital.
+(_OF,) = hashes_of(["of"])
+_LOOK_AHEAD = 16
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The entries are the words, commonest first, and then the shapes and endings that unknown words fall back on."""
+
+    text: Bytes
+    lengths: Bytes
+    fallback_keys: Hashes
+    fine_class: NDArray[np.uint16]
+    coarse_of_fine: Bytes
+    capital_percent: Bytes  # [entry, context], in mid-sentence and above all after an article.
+    is_common: Mask  # An everyday English word, not a name or a foreign word.
+    singulars: Ints  # [pair, plural or singular]
+    stems: Ints  # [pair, inflected or base]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        with np.load(folder / "lexicon.npz") as stored:
+            return cls(**stored)
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / "lexicon.npz", **{field.name: getattr(self, field.name) for field in fields(self)})
+
+    @cached_property
+    def words(self) -> Strings:
+        return Strings(self.text, np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)]))
+
+    @cached_property
+    def keys(self) -> Hashes:
+        return np.concatenate([self.words.hashes(), self.fallback_keys])
+
+    @cached_property
+    def index(self) -> KeyIndex:
+        return KeyIndex.of(self.keys)
+
+    @cached_property
+    def coarse_class(self) -> Bytes:
+        return self.coarse_of_fine[self.fine_class]
+
+    @cached_property
+    def singular_entry(self) -> Ints:
+        return self._mapping(self.singulars)
+
+    @cached_property
+    def stem_entry(self) -> Ints:
+        return self._mapping(self.stems)
+
+    def _mapping(self, pairs: Ints) -> Ints:
+        entries = np.arange(len(self.keys), dtype=np.int32)
+        entries[pairs[:, 0]] = pairs[:, 1]
+        return entries
+
+    def entries(self, tokens: Tokens, notes: Bytes | None = None) -> Ints:
+        """Return each token's entry. Where `notes` says that a capital was masked, give the word its usual case."""
+        entries = np.empty(len(tokens), np.int32)
+        notes = np.zeros(len(tokens), np.uint8) if notes is None else notes
+        columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.word, tokens.flags
+        _find_entries(entries, *columns, notes, self.index.slots, self.capital_percent)
+        return entries
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    return Lexicon.load(DATA_FOLDER)
+
+
+def capital_contexts(tokens: Tokens, places: Ints | Longs) -> Bytes:
+    """Return the column of `capital_percent` that applies to each of these tokens."""
+    contexts = np.empty(len(places), np.uint8)
+    _fill_capital_contexts(contexts, tokens.word, tokens.flags, places.astype(np.int64))
+    return contexts
+
+
+@inline
+def _capital_context(word: Hashes, flags: Flags, at: int) -> int:
+    context = 1
+    if at + 2 < len(word) and word[at + 1] == _OF and not flags[at + 1] & SENTENCE_START:
+        at, context = at + 1, 2
+    return context if at + 1 < len(word) and flags[at + 1] & (CAPITALIZED | SENTENCE_START) == CAPITALIZED else 0
+
+
+@filling_kernel
+def _fill_capital_contexts(contexts: Bytes, word: Hashes, flags: Flags, places: Longs) -> None:
+    for index in range(len(places)):
+        contexts[index] = _capital_context(word, flags, places[index])
+
+
+@inline
+def fallback_key(data: Bytes, start: int, end: int, flags: int, level: int) -> np.uint64:
+    """Return the key that an unknown word tries at this level, or 0."""
+    if flags & PROTECTED:
+        start, flags = end, CAPITALIZED  # Code and placeholders behave as names do.
+    first = end - (FALLBACK_LEVELS - 1 - level)
+    if level <= BARE_LAST_PART:
+        if not flags & HYPHENATED:
+            return np.uint64(0)
+        first = end
+        while first > start + 1 and data[first - 1] != 45:
+            first -= 1
+        first -= 1 - level
+    elif first <= start and first < end:
+        return np.uint64(0)
+    state = HASH_START
+    if level != BARE_LAST_PART:  # No word starts with a control character, so these keys are no word's.
+        shape = 4 if flags & PUNCTUATION else 3 if flags & HAS_DIGIT else 2 if flags & CAPITALIZED else 1
+        state = hash_step(state, shape + (4 if flags & HYPHENATED and first < end else 0))
+    for at in range(first, end):
+        byte = data[at]
+        state = hash_step(state, 48 if 48 <= byte <= 57 else byte | 32 if 65 <= byte <= 90 else byte)
+    return hash_finish(state)
+
+
+@filling_kernel
+def _find_entries(
+    entries: Ints,
+    data: Bytes,
+    start: Ints,
+    end: Ints,
+    word: Hashes,
+    flags: Flags,
+    notes: Bytes,
+    slots: Hashes,
+    capital_percent: Bytes,
+) -> None:
+    for at in range(len(word)):
+        prefetch(slots, word[min(at + _LOOK_AHEAD, len(word) - 1)] & np.uint64(len(slots) - 1))
+        entry = place_of(slots, word[at])
+        masked, known = notes[at] & (OPENS_SENTENCE | IN_CAPITALS) != 0, entry >= 0
+        while masked or entry < 0:
+            level = 0
+            while entry < 0 and level < FALLBACK_LEVELS:
+                entry = place_of(slots, fallback_key(data, start[at] + 0, end[at] + 0, flags[at] + 0, level))
+                level += 1
+            entry = max(entry, 0)
+            if masked and capital_percent[entry, _capital_context(word, flags, at)] >= 50:
+                flags[at] |= CAPITALIZED
+                entry = entry if known else -1
+            masked = False
+        entries[at] = entry

@@ -1,0 +1,115 @@
+"""From the network's outputs to the noun phrases that could take an article."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Flags, Floats, Ints
+from pwsd.english.lexicon import Lexicon
+from pwsd.english.network import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE, Logits
+from pwsd.english.tags import Tag
+from pwsd.strings import hashes_of
+from pwsd.text.jit import filling_kernel
+from pwsd.text.tokens import (
+    ALL_CAPS,
+    CURRENCY_SIGN,
+    OPENING,
+    PROTECTED,
+    PUNCTUATION,
+    SENTENCE_START,
+    SPACE_BEFORE,
+)
+
+# A word starts a site if it probably starts a phrase, or if an article has this small chance of standing there.
+LEAST_ARTICLE_PROBABILITY = 0.02
+_LEAST_ARTICLE_LOGIT = round(LOGIT_SCALE * np.log(LEAST_ARTICLE_PROBABILITY / (1 - LEAST_ARTICLE_PROBABILITY)))
+_PROBABILITIES = (1 / (1 + np.exp(-np.arange(-128, 128) / LOGIT_SCALE))).astype(np.float32)
+_LONGEST_PHRASE = 12
+
+_NEVER_STARTS, _NEVER_PRECEDES, _IS_DASH = 1, 2, 4
+_RULES = {
+    _NEVER_STARTS: """a an the my your his her its our their this that these those each every another any some no
+        either neither whose which what i me you he him she it we us they them myself yourself himself herself
+        itself ourselves themselves 's n't 're 've 'll 'd 'm""",
+    _NEVER_PRECEDES: "a an the my your his its our their every whose",
+    _IS_DASH: "— --",
+}
+_NAME, _NUMBER = int(Tag.NAME), int(Tag.NUMBER)
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Places among the words, in order of `start`. Phrases can overlap, and then mostly share their head."""
+
+    start: Ints
+    head: Ints
+    last: Ints  # The head, or the number after a name: "Apollo 11".
+    confidence: Floats  # That an article stands before `start`, judged from the nearest words alone.
+    phrase_probability: Floats  # That a phrase starts here at all, with or without an article.
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+
+def word_rules(lexicon: Lexicon) -> Bytes:
+    """Return, for each entry, what grammar rules out whatever the network says."""
+    rules = np.zeros(len(lexicon.keys), np.uint8)
+    for rule, words in _RULES.items():
+        entries = lexicon.index.find(hashes_of(words.split()))
+        rules[entries[entries >= 0]] |= rule
+    return rules
+
+
+def find_phrases(flags: Flags, entries: Ints, rules: Bytes, tags: Bytes, logits: Logits) -> Phrases:
+    places, probabilities = np.empty((3, len(flags)), np.int32), np.empty((2, len(flags)), np.float32)
+    count = _find_starts(places[0], flags, entries, rules, logits)
+    (start, head, last), (confidence, phrase_probability) = places[:, :count], probabilities[:, :count]
+    _complete_phrases(head, last, confidence, phrase_probability, start, flags, tags, logits, _PROBABILITIES)
+    return Phrases(start, head, last, confidence, phrase_probability)
+
+
+@filling_kernel
+def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, logits: Logits) -> int:
+    count = 0
+    is_barred = has_room = False  # By the word before. Bitwise logic, since these branches are unpredictable.
+    for at in range(len(flags)):
+        flag, rule = flags[at], rules[np.uint64(entries[at])]
+        is_wanted = (logits[at, STARTS_PHRASE] >= 0) | (logits[at, FOLLOWS_ARTICLE] >= _LEAST_ARTICLE_LOGIT)
+        is_word = (flag & (PUNCTUATION | PROTECTED) == 0) | (flag & (OPENING | CURRENCY_SIGN) != 0)
+        may_start = (rule & _NEVER_STARTS == 0) | (flag & ALL_CAPS != 0)  # "the US"
+        is_free = (flag & SENTENCE_START != 0) | (not is_barred) & (has_room | (flag & SPACE_BEFORE != 0))
+        starts[np.uint64(count)] = at
+        count += is_wanted & is_word & may_start & is_free
+        is_barred = (rule & _NEVER_PRECEDES != 0) | is_barred & (flag & OPENING != 0)
+        has_room = (flag & OPENING != 0) | (rule & _IS_DASH != 0)
+    return count
+
+
+@filling_kernel
+def _complete_phrases(
+    heads: Ints,
+    lasts: Ints,
+    confidence: Floats,
+    phrase_probability: Floats,
+    starts: Ints,
+    flags: Flags,
+    tags: Bytes,
+    logits: Logits,
+    probabilities: Floats,
+) -> None:
+    """The head is the word that the phrase most probably reaches and ends at."""
+    for phrase in range(len(starts)):
+        start = head = at = np.int64(starts[phrase])
+        best, reach = np.float32(0), np.float32(1)
+        while True:
+            score = reach * probabilities[np.uint64(logits[np.uint64(at), IS_HEAD] + 128)]
+            head, best = (at, score) if score > best else (head, best)
+            reach *= probabilities[np.uint64(logits[np.uint64(at), GOES_ON] + 128)]
+            at += 1
+            if reach <= best or at == min(len(flags), start + _LONGEST_PHRASE) or flags[np.uint64(at)] & SENTENCE_START:
+                break
+        after = np.uint64(min(head + 1, len(flags) - 1))
+        is_numbered = (tags[np.uint64(head)] == _NAME) & (tags[after] == _NUMBER) & (flags[after] & SENTENCE_START == 0)
+        heads[phrase], lasts[phrase] = head, head + is_numbered
+        confidence[phrase] = probabilities[np.uint64(logits[np.uint64(start), FOLLOWS_ARTICLE] + 128)]
+        phrase_probability[phrase] = probabilities[np.uint64(logits[np.uint64(start), STARTS_PHRASE] + 128)]
