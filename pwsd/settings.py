@@ -7,6 +7,7 @@ from typing import Any
 from pwsd.errors import UsageError
 
 MAX_WINDOW = 10
+LOCALES = ("en-US", "en-GB")
 SCORER_NAMES = ("refined", "decision-list", "pwsd")  # Best first.
 
 
@@ -49,3 +50,11 @@ class JobOptions:
     wrapped: bool = False
     locale: str = "en-US"
     confidence: float | None = None  # How sure `correct` must be to edit.
+
+    def __post_init__(self) -> None:
+        if self.scorer not in (None, *SCORER_NAMES):
+            raise UsageError(f"There is no scorer {self.scorer!r}; choose one of {', '.join(SCORER_NAMES)}.")
+        if self.locale not in LOCALES:
+            raise UsageError(f"There is no locale {self.locale!r}; choose {' or '.join(LOCALES)}.")
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise UsageError(f"The confidence must be from 0 to 1, not {self.confidence}.")

@@ -1,1 +1,100 @@
-"""The command line."""
+"""The command line. A command's module is imported only when it runs, so that `--help` answers at once."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from pwsd.errors import PwsdError, UsageError
+
+FAILED, WRONG_USAGE, RECORDS_SET_ASIDE = 1, 2, 3
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+
+# Each command's module, its name there, and its line in `pwsd --help`.
+_COMMANDS = {
+    "restore": ("filters", "restore", "Put articles into text that has none."),
+    "correct": ("filters", "correct", "Fix the articles of text that has them."),
+    "speak": ("filters", "speak", "Write numbers out as they are spoken."),
+    "tag": ("filters", "tag", "Print the senses of words and numbers, as JSON."),
+    "explain": ("explain", "command", "Show the table rows behind each decision."),
+    "build": ("build", "command", "Build a model from a corpus or from tagged examples."),
+    "annotate": ("annotate", "command", "Run jobs over whole dumps."),
+    "evaluate": ("evaluate", "command", "Score a model against gold labels."),
+    "inspect": ("inspect", "command", "Show what a model holds."),
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name, _ = _COMMANDS[cmd_name]
+        return getattr(import_module(f".{module}", __name__), name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, _, summary) in _COMMANDS.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="pwsd")
+def group() -> None:
+    """Restore and correct English articles, tag word senses and speak numbers."""
+    if not {"-h", "--help"} & set(sys.argv):
+        from .compiling import announce_compiling
+
+        announce_compiling()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit. A failure is one sentence on standard error, unless PWSD_DEBUG is set."""
+    # Starting the linear-algebra threads takes longer than a filter's whole answer, and workers bring their own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        with group.make_context("pwsd", list(sys.argv[1:] if arguments is None else arguments)) as context:
+            group.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as request:
+        sys.exit(request.exit_code)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except (KeyboardInterrupt, click.Abort):
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        _discard_output()
+        sys.exit(_PIPE_CLOSED)
+    except Exception as error:
+        if os.environ.get("PWSD_DEBUG"):
+            raise
+        _fail(error)
+
+
+def _fail(error: Exception) -> NoReturn:
+    if isinstance(error, PwsdError):
+        message = str(error)
+    elif isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        message = f"{error.filename}: {cause}." if error.filename else f"{cause}."
+    elif isinstance(error, MemoryError):
+        message = "The machine ran out of memory; use fewer --workers, or smaller records."
+    else:
+        cause = str(error).strip().partition("\n")[0]
+        message = f"Unexpected {type(error).__name__} ({cause}); set PWSD_DEBUG=1 to see where."
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+
+
+def _discard_output() -> None:
+    """Keep Python from trying, and failing aloud, to flush standard output as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

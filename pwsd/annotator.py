@@ -1,0 +1,83 @@
+"""Run jobs over batches of text: load the models once, tokenize once, and settle what the jobs disagree on."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+
+from pwsd.annotations import Annotations
+from pwsd.errors import UsageError
+from pwsd.manifest import checksum
+from pwsd.model import Model
+from pwsd.rewrite import select, without_clashes
+from pwsd.settings import JobOptions
+from pwsd.tasks import JOBS_OF_TASK
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+
+JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
+# Where edits clash, the earlier job's stands: no digit may stay unspoken, and `correct` is the surer of the others.
+_REWRITING_JOBS = ("speak", "correct", "restore")
+
+
+class Annotator:
+    """Jobs with their models. Several threads may share one."""
+
+    def __init__(self, jobs: Sequence[str] | None, options: JobOptions) -> None:
+        """Without `jobs`, take the first job of each given model's task, or else of every task."""
+        given = _open_models(options.models)
+        if jobs is None:
+            steps = [(JOBS_OF_TASK[task][0], task) for task in given or JOBS_OF_TASK]
+        elif jobs and set(jobs) <= set(JOBS):
+            steps = [(job, task) for task, offered in JOBS_OF_TASK.items() for job in offered if job in jobs]
+        else:
+            raise UsageError(f"The jobs must be among {', '.join(JOBS)}, not {list(jobs)}.")
+        # A task's edits carry its labels, so a task that edits need not tag as well.
+        editing = [step for job in _REWRITING_JOBS for step in steps if step[0] == job]
+        self.steps = editing + [step for step in steps if step[1] not in {task for _, task in editing}]
+        self.options = options
+        self.rewrites = bool(editing)
+        self.models = _models_for([task for _, task in self.steps], given)
+        self.scorers = {task: model.scorer(options.scorer) for task, model in self.models.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A checksum of all that decides the results, besides the text."""
+        from importlib.metadata import version  # Not at the top: the filters start without it.
+
+        digests = {task: model.digest for task, model in self.models.items()}
+        described = [version("pwsd"), self.steps, asdict(self.options) | {"models": digests}]
+        return checksum(json.dumps(described, sort_keys=True).encode())
+
+    def annotate(self, batch: Batch) -> list[Annotations]:
+        """Return the findings of each of `steps`, after the batch's context. No two edits overlap."""
+        tokens = tokenize(batch)
+        settled: list[Annotations] = []
+        for job, task in self.steps:
+            found = self.models[task].task.annotate(job, tokens, self.scorers[task], self.options)
+            if batch.context:
+                found = select(found, slice(found.start.searchsorted(batch.context), None))
+            if job in _REWRITING_JOBS and settled:
+                settled, found = without_clashes(settled, found)
+            settled.append(found)
+        return settled
+
+
+def _open_models(paths: Sequence[str]) -> dict[str, Model]:
+    given: dict[str, Model] = {}
+    for model in map(Model.open, paths):
+        task = model.manifest["task"]
+        if task in given:
+            raise UsageError(f"The models {given[task].name} and {model.name} are both for {task}; give one of them.")
+        given[task] = model
+    return given
+
+
+def _models_for(tasks: Sequence[str], given: dict[str, Model]) -> dict[str, Model]:
+    for task, model in given.items():
+        if task not in tasks:
+            raise UsageError(
+                f"The model {model.name} is for {task}, which serves {' and '.join(JOBS_OF_TASK[task])}; "
+                f"give a model for {' or '.join(dict.fromkeys(tasks))}."
+            )
+    return {task: given.get(task) or Model.bundled(task) for task in tasks}

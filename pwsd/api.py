@@ -1,0 +1,177 @@
+"""The jobs as Python functions: one for a text, and an ordered stream for many. Each text is a document of its own."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NotRequired, TypedDict, Unpack
+
+import orjson
+
+from pwsd.annotator import Annotator
+from pwsd.errors import InputError, UsageError
+from pwsd.explanation import Decision, explain_batch
+from pwsd.manifest import MANIFEST_NAME
+from pwsd.records import annotations_to_json
+from pwsd.rewrite import rewrite
+from pwsd.settings import JobOptions
+from pwsd.strings import Strings
+from pwsd.text.batch import Batch
+
+MAX_TEXT_BYTES = 1 << 30
+_BATCH_CHARACTERS = 512 << 10
+_COST_OF_A_TEXT = 16  # In characters, so that empty texts fill a batch too.
+
+ModelPath = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of every function, named as on the command line."""
+
+    model: ModelPath | Sequence[ModelPath] | None
+    scorer: str | None
+    wrapped: bool
+    locale: str
+    confidence: float | None
+
+
+class Annotation(TypedDict):
+    task: str
+    start: int
+    end: int
+    label: str
+    probability: float
+    replacement: NotRequired[str]
+
+
+def restore(text: str, **options: Unpack[Options]) -> str:
+    """Put articles into text that has none. Articles that are there already stay."""
+    return _rewritten(_annotator("restore", options), [text])[0]
+
+
+def correct(text: str, **options: Unpack[Options]) -> str:
+    """Insert, delete and replace articles. A higher `confidence` makes fewer and safer edits."""
+    return _rewritten(_annotator("correct", options), [text])[0]
+
+
+def speak(text: str, **options: Unpack[Options]) -> str:
+    """Write numbers out as they are spoken."""
+    return _rewritten(_annotator("speak", options), [text])[0]
+
+
+def tag(text: str, **options: Unpack[Options]) -> list[Annotation]:
+    """Return the senses of the words and numbers."""
+    return annotate(text, "tag", **options)
+
+
+def annotate(text: str, jobs: str | Sequence[str], **options: Unpack[Options]) -> list[Annotation]:
+    """Return what one job, or several together, find in the text, without rewriting it."""
+    return _annotated(_annotator(jobs, options), [text])[0]
+
+
+def restore_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
+    """Yield `restore` of each text, in order, working on many at a time."""
+    return _rewritten_stream(_annotator("restore", options), texts)
+
+
+def correct_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
+    """Yield `correct` of each text, in order, working on many at a time."""
+    return _rewritten_stream(_annotator("correct", options), texts)
+
+
+def speak_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
+    """Yield `speak` of each text, in order, working on many at a time."""
+    return _rewritten_stream(_annotator("speak", options), texts)
+
+
+def tag_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[list[Annotation]]:
+    """Yield `tag` of each text, in order, working on many at a time."""
+    return annotate_many(texts, "tag", **options)
+
+
+def annotate_many(
+    texts: Iterable[str], jobs: str | Sequence[str], **options: Unpack[Options]
+) -> Iterator[list[Annotation]]:
+    """Yield `annotate` of each text, in order, working on many at a time."""
+    annotator = _annotator(jobs, options)
+    return (found for group in _groups(texts) for found in _annotated(annotator, group))
+
+
+def explain(text: str, jobs: str | Sequence[str] | None = None, **options: Unpack[Options]) -> list[Decision]:
+    """Return each decision with its probabilities and weightiest table rows.
+
+    By default the jobs are restore, speak and tag or, where models are given, the first job of each.
+    """
+    annotator = _annotator(jobs, options)
+    return explain_batch(annotator, _batch([text], annotator))
+
+
+def _annotator(jobs: str | Sequence[str] | None, options: Options) -> Annotator:
+    if unknown := options.keys() - Options.__optional_keys__:
+        raise UsageError(f"There is no option {min(unknown)!r}; choose among {', '.join(Options.__annotations__)}.")
+    given = dict(options)
+    given.pop("model", None)
+    model = options.get("model") or ()
+    paths = tuple(map(os.fspath, [model] if isinstance(model, str | os.PathLike) else model))
+    names = None if jobs is None else (jobs,) if isinstance(jobs, str) else tuple(jobs)
+    return _loaded(names, JobOptions(paths, **given), tuple(map(_build_stamp, paths)))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=16)
+def _loaded(jobs: tuple[str, ...] | None, options: JobOptions, stamps: object) -> Annotator:
+    return Annotator(jobs, options)
+
+
+def _build_stamp(model: str) -> tuple[int, int] | None:
+    """Return something that changes when a local model is rebuilt."""
+    try:
+        status = Path(model, MANIFEST_NAME).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
+def _rewritten(annotator: Annotator, texts: Sequence[str]) -> list[str]:
+    batch = _batch(texts, annotator)
+    return rewrite(batch, annotator.annotate(batch)).to_list()
+
+
+def _rewritten_stream(annotator: Annotator, texts: Iterable[str]) -> Iterator[str]:
+    return (text for group in _groups(texts) for text in _rewritten(annotator, group))
+
+
+def _annotated(annotator: Annotator, texts: Sequence[str]) -> list[list[Annotation]]:
+    batch = _batch(texts, annotator)
+    return list(map(orjson.loads, annotations_to_json(batch, annotator.annotate(batch)).to_list()))
+
+
+def _batch(texts: Sequence[str], annotator: Annotator) -> Batch:
+    try:
+        strings = Strings.of_bytes(list(map(str.encode, texts)))
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"A text holds the lone surrogate {error.object[error.start]!r} at character {error.start}; "
+            "decode it again with its true encoding."
+        ) from None
+    except TypeError:
+        wrong = next(text for text in texts if not isinstance(text, str))
+        raise TypeError(f"A text must be a str, not {type(wrong).__name__}.") from None
+    if len(strings.data) > MAX_TEXT_BYTES:
+        raise InputError(f"A text is longer than {MAX_TEXT_BYTES >> 30} GiB; split it at its empty lines.")
+    return Batch(strings, annotator.options.wrapped)
+
+
+def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Yield groups that double in size, so that the first results come at once and the rest in bulk."""
+    if isinstance(texts, str | bytes):
+        raise TypeError("Give an iterable of texts, or call the function for one text.")
+    group: list[str] = []
+    size = limit = 0
+    for text in texts:
+        group.append(text)
+        size += _COST_OF_A_TEXT + (len(text) if isinstance(text, str) else limit)
+        if size >= limit:
+            yield group
+            group, size, limit = [], 0, min(2 * size, _BATCH_CHARACTERS)
+    if group:
+        yield group
