@@ -23,6 +23,12 @@ def mix(state: np.uint64, value: np.uint64) -> np.uint64:
 
 
 @inline
+def key_start(position: np.uint64, head: np.uint64) -> np.uint64:
+    """Begin a table entry's key. Mixing equals gives 0, and a head can be spelled like a position."""
+    return mix(position * _BYTE_FACTOR, head)
+
+
+@inline
 def hash_finish(state: np.uint64) -> np.uint64:
     return mix(state, state >> np.uint64(29))
 

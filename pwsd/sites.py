@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pwsd.arrays import Hashes, Ints, Longs, Mask
-from pwsd.hashing import mix
+from pwsd.hashing import key_start, mix
 from pwsd.jit import kernel
 from pwsd.strings import Strings, hashes_of
 
@@ -86,7 +86,7 @@ def _keys(heads: Hashes, values: Hashes, positions: Hashes, by_head: Mask, slot_
     for feature in range(len(positions)):
         row, position, with_head = keys[feature], positions[feature], by_head[feature]
         for site in range(len(heads)):
-            row[site] = mix(position, heads[site] if with_head else np.uint64(0))
+            row[site] = key_start(position, heads[site] if with_head else np.uint64(0))
         for slot in slot_numbers[feature]:
             if slot >= 0:
                 part = values[slot]

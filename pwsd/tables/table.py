@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pwsd.arrays import Bytes, Doubles, Hashes, Ints, Longs
-from pwsd.hashing import hash_span, mix
+from pwsd.hashing import hash_span, key_start, mix
 from pwsd.jit import kernel, prefetch
 from pwsd.key_index import KeyIndex
 from pwsd.sites import ALL_SITES, HEAD, FeatureSet, Sites
@@ -135,7 +135,7 @@ def _keys_of_rows(heads: Hashes, positions: Hashes, words: Bytes, offsets: Longs
     """Hash stored rows just as `FeatureSet.keys` hashes the features of sites."""
     keys = np.empty(len(heads), np.uint64)
     for row in range(len(keys)):
-        key, start = mix(positions[row], heads[row]), offsets[row]
+        key, start = key_start(positions[row], heads[row]), offsets[row]
         while start < offsets[row + 1]:
             end = start
             while end < offsets[row + 1] and words[end] != _SPACE:
