@@ -96,6 +96,15 @@ class Table:
         rows = range(self.first[entry], self.first[entry + 1]) if entry >= 0 else ()
         return {self.labels[self.label[row]]: int(self.count[row]) for row in rows}
 
+    def commonest_labels(self, entries: Ints) -> Hashes:
+        """Return the hash of each entry's commonest label, the first of equals, or 0 for the entry -1."""
+        best = first = self.first[np.maximum(entries, 0)]
+        last = self.first[np.maximum(entries, 0) + 1] - 1
+        for step in range(1, (last - first).max(initial=0) + 1):
+            rows = np.minimum(first + step, last)
+            best = np.where(self.count[rows] > self.count[best], rows, best)
+        return self.labels.take(self.label[best]).hashes() * (entries >= 0)
+
     def totals(self) -> Longs:
         """Return each entry's count over all labels."""
         return np.add.reduceat(self.count, self.first[:-1])

@@ -48,6 +48,10 @@ class Task(ABC):
     @abstractmethod
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations: ...
 
+    def with_known_heads(self, sites: Sites, scorer: Scorer) -> Sites:
+        """Give gold sites the heads by which a model knows them, where its examples named them otherwise."""
+        return sites
+
     def side_counts(self, tokens: Tokens, sites: Sites) -> list[tuple[Sites, tuple[Feature, ...]]]:
         """Return what else to count into the tables for `annotate` to look up, such as the sounds of words."""
         return []
