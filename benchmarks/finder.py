@@ -1,0 +1,66 @@
+"""Accuracy of the noun-phrase finder: `python -m benchmarks.finder`, with the data folder in PWSD_DATA."""
+
+from pathlib import Path
+
+import click
+import numpy as np
+
+from pwsd.english.analysis import Analyser, Analysis
+from pwsd.english.lexicon import DATA_FOLDER
+from pwsd.english.train.treebank import Treebank
+from pwsd.files import read_input
+from pwsd.strings import Strings
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+from pwsd.text.tokens import CAPITALIZED, PUNCTUATION
+
+
+def coverage(analysis: Analysis) -> dict[str, float]:
+    """Measure how many articles stand at a site, and whether the word after an opening one gets its case back."""
+    has_article = (analysis.article != 0) & ~analysis.article_in_title
+    opened = np.flatnonzero(has_article & analysis.opens_sentence & ~analysis.in_capitals)
+    has_capital = analysis.tokens.has(CAPITALIZED)[analysis.source[opened]]
+    return {
+        "articles at a site, %": 100 * has_article[analysis.phrases.start].sum() / has_article.sum(),
+        "words per site": (~analysis.tokens.has(PUNCTUATION)).sum() / len(analysis.phrases),
+        "case after an opening article, %": 100 * np.mean((analysis.capital_share_at(opened) >= 0.5) == has_capital),
+    }
+
+
+def treebank_accuracy(analysis: Analysis, treebank: Treebank) -> dict[str, float]:
+    """Compare with the treebank's base noun phrases that have an article or no determiner."""
+    head_of = np.full(len(treebank.tokens), -1)
+    head_of[analysis.source[analysis.phrases.start]] = analysis.source[analysis.phrases.head]
+    first, head, _ = treebank.phrases[treebank.phrases[:, 2] == 1].T
+    is_found, is_right = head_of[first] >= 0, head_of[first] == head
+    has_article = np.isin(first, analysis.source[analysis.article != 0])
+    return {
+        "phrases whose start is a site, %": 100 * is_found.mean(),
+        "right heads at those sites, %": 100 * is_right[is_found].mean(),
+        "right heads where an article stood, %": 100 * is_right[is_found & has_article].mean(),
+        "right tags, %": 100 * np.mean(analysis.tag == treebank.tags[analysis.source]),
+    }
+
+
+def show(title: str, figures: dict[str, float]) -> None:
+    print(title)
+    for name, figure in figures.items():
+        print(f"  {name:40}{figure:6.2f}")
+
+
+@click.command()
+@click.option("--data", envvar="PWSD_DATA", required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--model", default=DATA_FOLDER, type=click.Path(exists=True, path_type=Path))
+@click.option("--part", default="test", type=click.Choice(["dev", "test"]), help="The part of EWT to measure.")
+def main(data: Path, model: Path, part: str) -> None:
+    analyser = Analyser.load(model)
+    for name in ("wikipedia-dev", "news-dev"):
+        text = read_input(str(data / "articles" / f"{name}.txt.xz"))
+        show(name, coverage(analyser.analyse(tokenize(Batch(Strings.of_bytes([text]))))))
+    treebank = Treebank.read(str(data / "syntax" / f"ewt-{part}.conllu.xz"))
+    analysis = analyser.analyse(treebank.tokens)
+    show(f"ewt-{part}", coverage(analysis) | treebank_accuracy(analysis, treebank))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Training of the frozen lexicon and network: `python -m pwsd.english.train`."""
