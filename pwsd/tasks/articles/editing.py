@@ -1,0 +1,76 @@
+"""The jobs `restore` and `correct`: choose an article for each phrase, settle a or an, and write the edits."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pwsd.annotations import Annotations
+from pwsd.arrays import Bytes, Floats, Longs, Mask
+from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
+from pwsd.scorers.base import Scorer
+from pwsd.settings import JobOptions
+from pwsd.sites import Sites
+from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
+from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, meant_chances
+from pwsd.tasks.articles.guards import editable_phrases, mendable_words
+from pwsd.tasks.articles.language import is_english
+from pwsd.tasks.articles.sound import sounded_words, vowel_chances
+from pwsd.tasks.articles.sound_rules import takes_either
+from pwsd.tasks.articles.writing import as_edits
+
+# F1 gains from every insertion whose chance is over half the F1 reached.
+RESTORE_THRESHOLD = 0.4
+_SURE_OF_SOUND = 0.85
+_ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
+
+Changes = tuple[Longs, Bytes, Floats]  # Words, the article that each gets, and its probability.
+
+
+def edit_articles(
+    job: str, analysis: Analysis, sites_at: Callable[[Longs], Sites], scorer: Scorer, options: JobOptions
+) -> Annotations:
+    """`sites_at` returns the sites of some of the analysis's phrases."""
+    english = is_english(analysis)
+    phrases = editable_phrases(analysis, english, keep_articles=job == "restore")
+    chances = (
+        kind_chances(analysis, phrases, sites_at(phrases), scorer) if len(phrases) else np.empty((0, 3), np.float32)
+    )
+    if not scorer.calibrated:
+        chances[has_plural_head(analysis, phrases), INDEFINITE] = 0
+    if job == "restore":
+        places, kinds, probability = choose(
+            analysis, phrases, chances, RESTORE_THRESHOLD if scorer.calibrated else None
+        )
+    else:
+        least = DEFAULT_CONFIDENCE if options.confidence is None else options.confidence
+        places, kinds, probability = choose(analysis, phrases, meant_chances(analysis, phrases, chances), least)
+
+    articles = _ARTICLE_OF_KIND[kinds]
+    if len(indefinite := (kinds == INDEFINITE).nonzero()[0]):
+        sounded = sounded_words(analysis, places[indefinite])
+        articles[indefinite[vowel_chances(analysis, sounded, scorer.table, options) > 0.5]] = AN
+    changes = places, articles, probability
+    if job == "correct":
+        changes = _with_sounds_mended(changes, analysis, english, scorer, options)
+    return as_edits(analysis, *changes)
+
+
+def _with_sounds_mended(
+    changes: Changes, analysis: Analysis, english: Mask, scorer: Scorer, options: JobOptions
+) -> Changes:
+    """Add the changes between "a" and "an", except where the sound is in doubt or both are accepted."""
+    places = mendable_words(analysis, english)
+    if not len(places):
+        return changes
+    sounded, is_an = sounded_words(analysis, places), analysis.article[places] == AN
+    vowel = vowel_chances(analysis, sounded, scorer.table, options)
+    wrongness = np.where(is_an, 1 - vowel, vowel).astype(np.float32)
+    suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
+    wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
+    if not wrong:
+        return changes
+    mended = places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]
+    places, articles, probability = (np.concatenate(pair) for pair in zip(changes, mended, strict=True))
+    places, firsts = np.unique(places, return_index=True)
+    return places, articles[firsts], probability[firsts]

@@ -1,0 +1,75 @@
+"""Where grammar and layout allow an edit, whatever the scorer thinks."""
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, WORD_A, WORD_AN, WORD_THE, A
+from pwsd.english.tags import Tag
+from pwsd.key_index import KeyIndex
+from pwsd.strings import hashes_of
+from pwsd.text.jit import filling_kernel
+from pwsd.text.tokens import ALL_CAPS, SENTENCE_START
+
+# Before these, "a" is a letter or a variable, and "an" a slip for "and".
+_NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always equals
+    implies exists our us each every any all he she we you they his her my your their this that these those then
+    so but for from by can could should would had have not there when""".split()  # noqa: SIM905
+_NO_NOUN_PHRASE = KeyIndex.of(hashes_of(_NEVER_AFTER_ARTICLE))
+_NEIGHBOURS = 3  # Phrases that share a head lie this close together.
+_ENDS_NO_PHRASE = np.isin(
+    np.arange(len(Tag)), [Tag.OPENING, Tag.SYMBOL, Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.ORDINAL, Tag.ADVERB]
+)
+
+
+def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool) -> Longs:
+    """Return the phrases in English text, after the batch's context, where no other article is in the way."""
+    phrases, words = analysis.phrases, analysis.words
+    chosen = np.empty(len(phrases), np.int64)
+    columns = words.word, words.flags, analysis.notes, analysis.tag, english
+    first = phrases.start.searchsorted(words.start.searchsorted(words.batch.context)) if words.batch.context else 0
+    return chosen[
+        : _find_editable(chosen, int(first), phrases.start, phrases.head, *columns, _ENDS_NO_PHRASE, keep_articles)
+    ]
+
+
+def mendable_words(analysis: Analysis, english: Mask) -> Longs:
+    """Return the words before which "a" or "an" is surely the article."""
+    article = analysis.notes & (ARTICLE_BITS | IN_TITLE)
+    places = ((article == A) | (article & ARTICLE_BITS == AN)).nonzero()[0]
+    is_noun_phrase = _NO_NOUN_PHRASE.find(analysis.words.word[places]) < 0
+    return places[english[places] & (is_noun_phrase | (analysis.words.flags[places] & ALL_CAPS != 0))]
+
+
+@filling_kernel
+def _find_editable(
+    chosen: Longs,
+    first: int,
+    starts: Ints,
+    heads: Ints,
+    word: Hashes,
+    flags: Flags,
+    notes: Bytes,
+    tags: Bytes,
+    english: Mask,
+    ends_no_phrase: Mask,
+    keep_articles: bool,
+) -> int:
+    count = 0
+    for phrase in range(first, len(starts)):
+        start, head = starts[phrase], heads[phrase]
+        is_free = english[start] & (word[start] != WORD_THE) & (word[start] != WORD_AN) & (word[start] != WORD_A)
+        if notes[start] & ARTICLE_BITS:
+            is_free &= (not keep_articles) & (notes[start] & IN_TITLE == 0)
+        else:
+            for inside in range(start + 1, head + 1):
+                is_free &= notes[inside] & ARTICLE_BITS == 0
+            for other in range(max(phrase - _NEIGHBOURS, 0), phrase):
+                is_free &= (heads[other] != head) | (notes[starts[other]] & ARTICLE_BITS == 0)
+            if not flags[start] & SENTENCE_START:
+                before = start - 1
+                is_free &= (word[before] != WORD_THE) & (word[before] != WORD_AN) & (word[before] != WORD_A)
+                is_free &= (notes[before] & ARTICLE_BITS == 0) | (not ends_no_phrase[tags[before]])
+        chosen[count] = phrase
+        count += is_free
+    return count

@@ -1,0 +1,94 @@
+"""Which words stand in English text. Each word speaks for or against, so a line of a few words can be judged."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pwsd.arrays import Bytes, Flags, Ints, Mask
+from pwsd.english.analysis import Analysis
+from pwsd.english.lexicon import bundled_lexicon
+from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, THE
+from pwsd.jit import inline
+from pwsd.strings import hashes_of
+from pwsd.text.jit import filling_kernel
+from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROTECTED, PUNCTUATION, SENTENCE_START
+
+Votes = NDArray[np.int8]
+
+_ONLY_ENGLISH = """and of with that this these those which who what when where they their there them she his you your it
+    its are were been being has have had would could should from by about into than then not but or if our 's n't"""
+_SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also her
+    hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
+    fare ore male tag kind rat fast den dig men mine mat met door pain main or ton ma ha oh e x"""
+_FOREIGN = """de la el que y en los las del se por un una con para es al lo como más pero sus le ya su está muy hay yo mi
+    tu te nos ir va voy vamos este esta esto eso fue ser sin tiene puede también cuando donde qué él ella
+    o os da das dos em um uma não ao aos na nas com foi são mais mas ele ela eu você vou vai é à seu sua pelo pela
+    il di che non gli della delle dei nel nella alla sono è più anche si ci ho lui lei io vado questo sul essere
+    der und ist nicht ein eine einen einem einer zu mit sich auf für von dem des im ich du er sie wir ihr dich mich
+    dir mir auch aus bei nach oder wird sind werden aber wie wenn kann nur noch zum zur
+    les et est une dans qui pas sur au aux je ne ce cette nous vous elle ils avec sont ou où sa ses été être
+    het een niet van zijn voor ik op te wordt dat aan och att är som det på av inte ett og ikke til af
+    nie się jest że je sa az és nem egy hogy meg ve bir bu için ei ja yang dan tidak untuk ang ng mga și în cu nu
+    agus ar bhí tá níl yn yr"""
+_CODE_MARKS = "= == != { } _ \\ && || += -> =>"
+
+_ENGLISH_VOTE, _COMMON_VOTE, _RARE_VOTE, _UNKNOWN_VOTE, _FOREIGN_VOTE = 8, 4, -1, -3, -8
+_ACCENT_VOTE = -3
+_MOST_CARRIED = 3  # From one sentence to the next in its line.
+_NEAR, _FOREIGN_PASSAGE = 2, -12  # A quotation: the words this near sum to no more than this.
+
+
+def is_english(analysis: Analysis) -> Mask:
+    english, votes = np.empty(len(analysis.entry), np.bool_), np.empty(len(analysis.entry), np.int8)
+    _judge(english, votes, analysis.entry, analysis.words.flags, analysis.notes, _entry_votes())
+    return english
+
+
+@cache
+def _entry_votes() -> Votes:
+    lexicon = bundled_lexicon()
+    votes = np.where(lexicon.is_common, _COMMON_VOTE, _RARE_VOTE).astype(np.int8)
+    votes[len(lexicon.words) :] = _UNKNOWN_VOTE
+    lists = (_ENGLISH_VOTE, _ONLY_ENGLISH), (1, _SHARED), (_FOREIGN_VOTE, f"{_FOREIGN} {_CODE_MARKS}")
+    for vote, words in lists:
+        entries = lexicon.index.find(hashes_of(words.split()))
+        votes[entries[entries >= 0]] = vote
+    return votes
+
+
+@inline
+def _vote(listed: int, flags: Flags, notes: Bytes, at: int) -> int:
+    flag = flags[at]
+    vote = listed
+    if flag & (PUNCTUATION | HAS_DIGIT | PROTECTED):
+        vote = listed if listed == _FOREIGN_VOTE else 0
+    elif flag & CAPITALIZED:  # A name belongs to no language, though "El" or "Der" may open a sentence.
+        vote = listed if listed > 0 or (listed == _FOREIGN_VOTE and notes[at] & OPENS_SENTENCE) else 0
+        vote //= 2
+    elif listed < 0:
+        within_name = 0 < at < len(flags) - 1 and flags[at - 1] & flags[at + 1] & CAPITALIZED  # Rio de Janeiro
+        vote = _RARE_VOTE if within_name else listed + (_ACCENT_VOTE if flag & NON_ASCII else 0)
+    return vote + (_ENGLISH_VOTE if notes[at] & ARTICLE_BITS == THE else 0)
+
+
+@filling_kernel
+def _judge(english: Mask, votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_votes: Votes) -> None:
+    first = carried = 0
+    while first < len(flags):
+        end, total, against = first, 0, 0
+        while end < len(flags) and (end == first or not flags[end] & SENTENCE_START):
+            vote = _vote(np.int64(entry_votes[np.uint64(entries[end])]), flags, notes, end)
+            votes[end], total, against = vote, total + vote, against + min(vote, 0)
+            end += 1
+        total += 0 if flags[first] & LINE_START else carried
+        verdict = total > 0
+        for at in range(first, end):
+            english[np.uint64(at)] = verdict
+        if verdict and against <= _FOREIGN_PASSAGE:
+            for at in range(first, end):
+                near = 0
+                for other in range(max(at - _NEAR, first), min(at + _NEAR + 1, end)):
+                    near += votes[other]
+                english[at] = near > _FOREIGN_PASSAGE
+        first, carried = end, max(min(total, _MOST_CARRIED), -_MOST_CARRIED)

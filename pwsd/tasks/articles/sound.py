@@ -1,0 +1,106 @@
+"""A or an: the sound that opens a word, as counted in the corpus, with spelling rules for what the counts leave open."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pwsd.arrays import Doubles, Hashes, Longs, Mask
+from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import AN, ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, IN_TITLE, A
+from pwsd.settings import JobOptions
+from pwsd.sites import Feature, FeatureSet, Sites
+from pwsd.strings import Strings, hashes_of
+from pwsd.tables.table import Table
+from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym
+from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, OPENING, PROTECTED, PUNCTUATION
+
+# The case tells "a US firm" from "an usher", and "an LED" from "a led horse".
+SOUND = Feature("sound", ("word", "case"), by_head=False)
+_SOUND_SET = FeatureSet([SOUND])
+_CASES = ("<SMALL>", "<CAPITALS>")
+_CASE_HASHES = hashes_of(_CASES)
+_ARTICLE_HASHES = hashes_of(ARTICLE_NAMES)
+_IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
+_ENOUGH_EXAMPLES, _TOLERATED_NOISE = 4, 0.1
+_MOST_OPENING_MARKS = 3
+
+
+def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
+    """Return a site for each word that directly follows "a" or "an"."""
+    words, article = analysis.words, analysis.notes & (ARTICLE_BITS | IN_TITLE | IN_CAPITALS)
+    places = np.flatnonzero((article == A) | (article == AN))
+    is_word = words.flags[places] & (PUNCTUATION | PROTECTED) == 0
+    places = places[is_word & ~_IS_DIGIT[words.batch.texts.data[words.start[places]]]]
+
+    def spellings() -> Strings:
+        is_counted = np.zeros(len(words), np.bool_)
+        is_counted[places] = True
+        return Strings.joined([words.take(is_counted).spellings(), Strings.of([*_CASES, *ARTICLE_NAMES])])
+
+    capitals = words.flags[places] & ALL_CAPS != 0
+    return _sites(words.word[places], capitals, _ARTICLE_HASHES[article[places]], spellings), (SOUND,)
+
+
+def sounded_words(analysis: Analysis, places: Longs) -> Longs:
+    """Return the first word that is pronounced at each place, past opening quotes and brackets."""
+    flags = analysis.words.flags
+    for _ in range(_MOST_OPENING_MARKS):
+        is_silent = flags[places] & OPENING != 0
+        if not is_silent.any():
+            break
+        places = np.minimum(places + is_silent, len(flags) - 1)
+    return places
+
+
+def vowel_chances(analysis: Analysis, sounded: Longs, table: Table, options: JobOptions) -> Doubles:
+    """Return the chance that each of these words takes "an"; a half for marks and code, which have no known sound."""
+    words, tokens = analysis.words, analysis.tokens
+    source = analysis.source[sounded]
+    flags = tokens.flags[source]
+    vowels, totals = _counts(table, words.word[sounded], words.flags[sounded] & ALL_CAPS != 0)
+    chances = vowels / np.maximum(totals, 1)
+    is_open = (totals < _ENOUGH_EXAMPLES) | (np.abs(chances - 0.5) < 0.5 - _TOLERATED_NOISE)
+    if not is_open.any():
+        return chances
+
+    is_number = _IS_DIGIT[tokens.batch.texts.data[tokens.start[source]]] | (flags & CURRENCY_SIGN != 0)
+    is_mute = (flags & PROTECTED != 0) | (flags & PUNCTUATION != 0) & ~is_number
+    if (is_number := is_number & ~is_mute).any():
+        from pwsd.tasks.numbers.sound import opens_with_vowel  # Not at the top: most short texts need no numbers.
+
+        chances[is_number] = opens_with_vowel(tokens, source[is_number], options)
+    chances[is_mute] = 0.5
+    if (is_open := is_open & ~is_number & ~is_mute).any():
+        chances[is_open] = _guessed(analysis, sounded[is_open], vowels[is_open], totals[is_open], table)
+    return chances
+
+
+def _guessed(analysis: Analysis, places: Longs, vowels: Longs, totals: Longs, table: Table) -> Doubles:
+    """Weigh the spelling rules against a word's few examples or, if it has none, against those of its first part."""
+    written = analysis.tokens.written(analysis.source[places]).to_list()
+    parts = [first_part(word) for word in written]
+    part_hashes = hashes_of(part.lower() for part in parts)
+    is_shouted = analysis.notes[places] & IN_CAPITALS != 0
+    part_vowels, part_totals = _counts(table, part_hashes, np.array([is_acronym(part) for part in parts]))
+    vowels, totals = np.where(totals > 0, vowels, part_vowels), np.where(totals > 0, totals, part_totals)
+    entries = analysis.lexicon.index.find(part_hashes)
+    is_plain = (entries >= 0) & analysis.lexicon.is_common[entries]
+    is_plain = np.where([len(part) > 3 for part in parts], is_plain | is_shouted, is_plain & is_shouted)
+    guesses = [guess_sound(word, plain) for word, plain in zip(written, is_plain.tolist(), strict=True)]
+    prior, weight = np.array([(guess.vowel, guess.weight) for guess in guesses]).T
+    return (vowels + weight * prior) / (totals + weight)
+
+
+def _counts(table: Table, words: Hashes, capitals: Mask) -> tuple[Longs, Longs]:
+    """Return how often each word followed "an", and how often either article."""
+    entries = table.entries(_SOUND_SET, _sites(words, capitals, words, lambda: Strings.of(())))[0]
+    is_found = entries >= 0
+    first, last = table.first[entries * is_found], table.first[entries * is_found + 1] - 1
+    is_vowel = table.label[last] == table.label_index.find(_ARTICLE_HASHES)[AN]  # "an" sorts after "a".
+    last_count = table.count[last] * is_found
+    return last_count * is_vowel, last_count + table.count[first] * (is_found & (first < last))
+
+
+def _sites(words: Hashes, capitals: Mask, labels: Hashes, spellings: Callable[[], Strings]) -> Sites:
+    nowhere, values = np.zeros(len(words), np.int32), np.array([words, _CASE_HASHES.take(capitals)])
+    return Sites(nowhere, nowhere, np.zeros(len(words), np.uint64), labels, SOUND.slots, values, nowhere, spellings)

@@ -1,0 +1,117 @@
+"""Turn chosen articles into edits of the text, with spaces and capitals kept right."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from pwsd.annotations import Annotations
+from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
+from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import ARTICLE_NAMES, IN_CAPITALS, NO_ARTICLE, OPENS_SENTENCE
+from pwsd.jit import inline
+from pwsd.strings import Strings
+from pwsd.tasks.articles.capitals import is_name
+from pwsd.text.jit import filling_kernel
+from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, LINE_START, PUNCTUATION, SPACE_BEFORE
+
+_LABELS = Strings.of(ARTICLE_NAMES)
+# A replacement is packed into one number: the article, its case, a space or none, and a letter whose case is swapped.
+_ARTICLE_BITS, _TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 3, 4, 8, 16, 5
+_NO_EDIT = -1
+_FIRST_WIDE_BYTE, _FIRST_THREE_BYTES = 0xC0, 0xE0
+
+
+def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Floats) -> Annotations:
+    """Put these articles, as places in ARTICLE_NAMES, before these words, in place of any that stand there."""
+    tokens = analysis.tokens
+    keeps_capital = analysis.notes[places] & OPENS_SENTENCE != 0
+    if keeps_capital.any():
+        keeps_capital[keeps_capital] = is_name(analysis, places[keeps_capital])
+    start, end, packed = np.empty((3, len(places)), np.int32)
+    word_columns = analysis.source, analysis.article_token, analysis.notes
+    token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags
+    if _fill_edits(start, end, packed, places, articles, keeps_capital, *word_columns, *token_columns):
+        made = packed != _NO_EDIT
+        start, end, packed, articles, probability = (
+            column[made] for column in (start, end, packed, articles, probability)
+        )
+    distinct = np.array(sorted(set(packed.tolist())), np.int32)
+    replacements = Strings.of_bytes([_unpacked(replacement) for replacement in distinct.tolist()])
+    replacement = distinct.searchsorted(packed).astype(np.int32)
+    return Annotations(
+        "articles", start, end, articles.astype(np.int32), _LABELS, probability, replacement, replacements
+    )
+
+
+@cache
+def _unpacked(packed: int) -> bytes:
+    article = ARTICLE_NAMES[packed & _ARTICLE_BITS] if packed & _ARTICLE_BITS else ""
+    article = article.upper() if packed & _UPPER else article.title() if packed & _TITLE else article
+    letter = chr(packed >> _LETTER_SHIFT) if packed >> _LETTER_SHIFT else ""
+    swapped = letter.swapcase()
+    is_reversible = swapped.swapcase() == letter and unicodedata.name(letter or " ", "").startswith("LATIN")
+    return (article + (" " if packed & _SPACE else "") + (swapped if is_reversible else letter)).encode()
+
+
+@inline
+def _first_letter(data: Bytes, start: int, end: int) -> tuple[int, int]:
+    """Return the first character and its end; or 0 in a word such as I, X-ray, McCoy or iPod, whose case is fixed."""
+    code, after = np.int64(data[start]), start + 1
+    if _FIRST_WIDE_BYTE <= code < _FIRST_THREE_BYTES:
+        code, after = (code & 0x1F) << 6 | data[after] & 0x3F, after + 1
+    is_plain = 65 <= code < 0x250 and data[start] < _FIRST_THREE_BYTES and after < end and data[after] >= 97
+    while is_plain and start + 1 < end and data[start + 1] != 45:
+        start += 1
+        is_plain = not 65 <= data[start] <= 90
+    return (code, after) if is_plain else (0, after)
+
+
+@filling_kernel
+def _fill_edits(
+    starts: Ints,
+    ends: Ints,
+    packed: Ints,
+    places: Longs,
+    articles: Bytes,
+    keeps_capital: Mask,
+    source: Ints,
+    article_token: Ints,
+    notes: Bytes,
+    data: Bytes,
+    start: Ints,
+    end: Ints,
+    flags: Flags,
+) -> int:
+    """Return how many of the edits cannot be made."""
+    refused = 0
+    for edit in range(len(places)):
+        word, old, note = source[places[edit]], article_token[places[edit]], notes[places[edit]]
+        new = np.int64(articles[edit])
+        letter, letter_end = 0, 0
+        if note & OPENS_SENTENCE and not note & IN_CAPITALS and not flags[word] & PUNCTUATION:
+            letter, letter_end = _first_letter(data, np.int64(start[word]), np.int64(end[word]))
+
+        if old < 0:
+            first = last = np.int64(start[word])
+            # A writer who opens a sentence with a small letter gets a small article.
+            is_small = letter != 0 and not flags[word] & CAPITALIZED
+            new |= _SPACE | (_UPPER if note & IN_CAPITALS else _TITLE if note & OPENS_SENTENCE and not is_small else 0)
+            if letter and flags[word] & CAPITALIZED and not keeps_capital[edit]:
+                new, last = new | letter << _LETTER_SHIFT, letter_end
+        elif new != NO_ARTICLE:
+            first, last = np.int64(start[old]), np.int64(end[old])
+            if flags[old] & CAPITALIZED:
+                new |= _UPPER if note & IN_CAPITALS or flags[old] & ALL_CAPS else _TITLE
+        else:
+            first, last = np.int64(start[old]), np.int64(start[old + 1])
+            hands_on_capital = flags[old] & CAPITALIZED and note & OPENS_SENTENCE and not flags[word] & CAPITALIZED
+            if flags[old + 1] & LINE_START:  # The line end stays.
+                follows_space = flags[old] & (SPACE_BEFORE | LINE_START) == SPACE_BEFORE
+                first, last = np.int64(end[old - 1]) if follows_space else first, np.int64(end[old])
+            if hands_on_capital and (last != start[word] or flags[word] & PUNCTUATION):
+                new, refused = _NO_EDIT, refused + 1
+            elif hands_on_capital and letter:
+                new, last = letter << _LETTER_SHIFT, letter_end
+        starts[edit], ends[edit], packed[edit] = first, last, new
+    return refused
