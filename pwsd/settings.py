@@ -25,6 +25,8 @@ class BuildSettings:
     weights: tuple[float, ...] = option((), "The pwsd scorer's weights, nearest word first. [default: 2,1,0.5,...]")
     alpha: float = option(0.1, "Smoothing of the decision list's log-likelihood.")
     cutoff: float = option(0.0, "The decision list drops rules with a lower log-likelihood.")
+    min_rule_count: int = option(5, "The decision list drops rules seen fewer times.")
+    abstain: bool = option(False, "Where no rule matches, the decision list gives no label, not the commonest.")
 
     def __post_init__(self) -> None:
         if self.scorer not in (None, *SCORER_NAMES):
@@ -33,12 +35,48 @@ class BuildSettings:
             raise UsageError(f"--window must be from 1 to {MAX_WINDOW}, not {self.window}.")
         if self.weights and (len(self.weights) != self.window or not all(0 <= weight < inf for weight in self.weights)):
             raise UsageError(f"--weights needs {self.window} numbers of 0 or more, one for each word of --window.")
+        if not (0 < self.alpha < inf and 0 <= self.cutoff < inf and self.min_rule_count >= 1):
+            raise UsageError("--alpha must be above 0, --cutoff 0 or more, and --min-rule-count 1 or more.")
 
     def scorers(self) -> tuple[str, ...]:
         return (self.scorer,) if self.scorer else SCORER_NAMES
 
     def window_weights(self) -> tuple[float, ...]:
         return self.weights or tuple(2.0 ** (1 - distance) for distance in range(self.window))
+
+
+@dataclass(frozen=True)
+class CorpusSettings(BuildSettings):
+    """For a task that reads its labels off raw text, whose tables need limits."""
+
+    heads: int | None = option(None, "Keep only so many of the commonest heads. [default: all]")
+    min_examples: int = option(2, "Leave out heads with fewer examples.")
+    max_entries: int | None = option(
+        None, "Keep at most so many (head, position, word) entries. [default: 4,000,000; all for --scorer pwsd]"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, least in ("heads", 1), ("min_examples", 1), ("max_entries", 1000):
+            if (value := getattr(self, name)) is not None and value < least:
+                raise UsageError(f"--{name.replace('_', '-')} must be {least} or more, not {value}.")
+
+    def entry_limit(self) -> int | None:
+        return self.max_entries or (None if self.scorer == "pwsd" else 4_000_000)
+
+
+@dataclass(frozen=True)
+class BootstrapSettings(BuildSettings):
+    """For the tasks that can grow a model from seeds and raw text."""
+
+    rounds: int = option(6, "With --seeds: the most rounds of labelling.")
+    sample: int = option(50_000, "With --seeds: the most sites of the raw text to label, shared evenly by the heads.")
+    label_cutoff: float = option(5.0, "With --seeds: the log-likelihood that a rule needs to label raw text.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rounds < 1 or self.sample < 1 or not 0 <= self.label_cutoff < inf:
+            raise UsageError("--rounds and --sample must be 1 or more, and --label-cutoff 0 or more.")
 
 
 @dataclass(frozen=True)

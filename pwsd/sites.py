@@ -49,6 +49,18 @@ class Sites:
         columns = {name: getattr(self, name)[chosen] for name in ("start", "end", "head", "label", "document")}
         return replace(self, values=np.ascontiguousarray(self.values[:, chosen]), **columns)
 
+    def detached(self) -> "Sites":
+        """Return the same sites without their hold on the tokens, which are far larger."""
+        spellings = self.spellings()
+        return replace(self, spellings=lambda: spellings)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sites"]) -> "Sites":
+        """Put the sites of several batches together for training. Offsets and documents stay each batch's own."""
+        names = "start", "end", "head", "label", "values", "document"
+        columns = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in names}
+        return cls(**columns, slots=parts[0].slots, spellings=lambda: Strings.joined([p.spellings() for p in parts]))
+
 
 class FeatureSet:
     """Features in a fixed order, ready to turn sites into the keys of table rows."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from pwsd.arrays import Bytes, Hashes, Ints, Mask
+from pwsd.arrays import Bytes, Floats, Hashes, Ints, Longs, Mask
+from pwsd.english.capitals import capital_shares
 from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
 from pwsd.english.lookup import TAG_HASHES, Lookup
 from pwsd.english.network import Network, padded_rows, row_table
@@ -51,6 +52,10 @@ class Analysis(Lookup):
     @cached_property
     def tag_hash(self) -> Hashes:
         return TAG_HASHES.take(self.tag)
+
+    def capital_share_at(self, places: Ints | Longs) -> Floats:
+        """Return the probability that each of these words keeps its capital when an article goes before it."""
+        return capital_shares(self.lexicon, self.words, self.notes, places)
 
 
 class Analyser:

@@ -97,7 +97,7 @@ def capital_contexts(tokens: Tokens, places: Ints | Longs) -> Bytes:
 
 
 @inline
-def _capital_context(word: Hashes, flags: Flags, at: int) -> int:
+def capital_context(word: Hashes, flags: Flags, at: int) -> int:
     context = 1
     if at + 2 < len(word) and word[at + 1] == _OF and not flags[at + 1] & SENTENCE_START:
         at, context = at + 1, 2
@@ -107,7 +107,7 @@ def _capital_context(word: Hashes, flags: Flags, at: int) -> int:
 @filling_kernel
 def _fill_capital_contexts(contexts: Bytes, word: Hashes, flags: Flags, places: Longs) -> None:
     for index in range(len(places)):
-        contexts[index] = _capital_context(word, flags, places[index])
+        contexts[index] = capital_context(word, flags, places[index])
 
 
 @inline
@@ -135,6 +135,25 @@ def fallback_key(data: Bytes, start: int, end: int, flags: int, level: int) -> n
     return hash_finish(state)
 
 
+@inline
+def _fallback_entry(data: Bytes, start: int, end: int, flags: int, slots: Hashes) -> int:
+    for level in range(FALLBACK_LEVELS):
+        entry = place_of(slots, fallback_key(data, start, end, flags, level))
+        if entry >= 0:
+            return entry  # type: ignore[return-value]
+    return 0
+
+
+@inline
+def entry_for_capitals(data: Bytes, start: int, end: int, flags: int, slots: Hashes) -> int:
+    """Return the entry that tells an unknown word's usual case: its first hyphenated part, or else its ending."""
+    at, state = np.int64(start), HASH_START
+    while at < end and data[at] != 45:
+        state, at = hash_step(state, data[at] | 32), at + 1
+    entry = place_of(slots, hash_finish(state)) if at < end else -1
+    return entry if entry >= 0 else _fallback_entry(data, start + 0, end + 0, flags & ~CAPITALIZED, slots)
+
+
 @filling_kernel
 def _find_entries(
     entries: Ints,
@@ -150,15 +169,8 @@ def _find_entries(
     for at in range(len(word)):
         prefetch(slots, word[min(at + _LOOK_AHEAD, len(word) - 1)] & np.uint64(len(slots) - 1))
         entry = place_of(slots, word[at])
-        masked, known = notes[at] & (OPENS_SENTENCE | IN_CAPITALS) != 0, entry >= 0
-        while masked or entry < 0:
-            level = 0
-            while entry < 0 and level < FALLBACK_LEVELS:
-                entry = place_of(slots, fallback_key(data, start[at] + 0, end[at] + 0, flags[at] + 0, level))
-                level += 1
-            entry = max(entry, 0)
-            if masked and capital_percent[entry, _capital_context(word, flags, at)] >= 50:
+        if notes[at] & (OPENS_SENTENCE | IN_CAPITALS):
+            telling = entry if entry >= 0 else entry_for_capitals(data, start[at], end[at], flags[at], slots)
+            if capital_percent[telling, capital_context(word, flags, at)] >= 50:
                 flags[at] |= CAPITALIZED
-                entry = entry if known else -1
-            masked = False
-        entries[at] = entry
+        entries[at] = entry if entry >= 0 else _fallback_entry(data, start[at] + 0, end[at] + 0, flags[at] + 0, slots)

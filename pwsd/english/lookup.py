@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Floats, Hashes, Ints, Longs, Mask
-from pwsd.english.lexicon import Lexicon, bundled_lexicon, capital_contexts
+from pwsd.arrays import Bytes, Hashes, Ints, Longs, Mask
+from pwsd.english.lexicon import Lexicon, bundled_lexicon
 from pwsd.english.tags import Tag
 from pwsd.strings import Strings, hashes_of
 from pwsd.text.characters import fold
@@ -83,11 +83,6 @@ class Lookup:
             if len(plural):
                 lemmas[plural] = hashes_of(self._guess_singulars(places[plural]))
         return lemmas
-
-    def capital_share_at(self, places: Ints | Longs) -> Floats:
-        """Return how often each of these words has a capital after an article, given the words that follow it."""
-        percent = self.lexicon.capital_percent[self.entry[places], capital_contexts(self.words, places)]
-        return percent / np.float32(100)
 
     def spellings(self) -> Strings:
         """Return every string behind the words and the hash columns, some of them twice."""

@@ -21,7 +21,7 @@ from pwsd.text.tokens import (
 )
 
 # A word starts a site if it probably starts a phrase, or if an article has this small chance of standing there.
-LEAST_ARTICLE_PROBABILITY = 0.02
+LEAST_ARTICLE_PROBABILITY = 0.04
 _LEAST_ARTICLE_LOGIT = round(LOGIT_SCALE * np.log(LEAST_ARTICLE_PROBABILITY / (1 - LEAST_ARTICLE_PROBABILITY)))
 _PROBABILITIES = (1 / (1 + np.exp(-np.arange(-128, 128) / LOGIT_SCALE))).astype(np.float32)
 _LONGEST_PHRASE = 12

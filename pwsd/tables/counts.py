@@ -1,6 +1,7 @@
 """Sorted counts of (head, position, word, label) in memory, and how they are made and merged."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -54,8 +55,9 @@ class Counts:
         firsts = np.flatnonzero(is_first)
         return np.diff(firsts, append=len(self)), np.add.reduceat(self.count, firsts)
 
-    def rows_with(self, column: int, wanted: KeyIndex) -> Mask:
-        return (wanted.find(self.strings.hashes()) >= 0)[self.ids[column]]
+    def rows_at(self, position: str) -> Mask:
+        place = bisect_left(range(len(self.strings) - 1), position, key=self.strings.__getitem__)
+        return self.ids[POSITION_COLUMN] == (place if self.strings[place] == position else -1)
 
     def blocks(self, rows: int) -> Iterator["Counts"]:
         """Cut into self-contained blocks of about so many rows, between entries."""
@@ -79,17 +81,23 @@ def count_by_shard(batches: Sequence[Sites], features: Sequence[Feature], shards
     positions = Strings.of(feature.position for feature in features)
     strings, hashes, _ = _distinct_sorted([positions, *(sites.spellings() for sites in batches)])
     places = KeyIndex.of(hashes)
-    shard_of = ((hashes >> np.uint64(32)) % np.uint64(shards)).astype(np.int32)
     # A site's ids: its slots, then its head, label and the empty string, where the padding -1 points.
     slots = feature_set.slot_numbers(batches[0].slots)
     slots = np.pad(slots, ((0, 0), (0, int(not feature_set.width))), constant_values=-1)
     site_ids = np.concatenate([_site_ids(sites, places) for sites in batches], axis=1)
     head, label = len(site_ids) - 3, len(site_ids) - 2
     sources = np.column_stack([np.where(feature_set.by_head, head, -1), slots, np.full(len(slots), label)])
-    rows, bounds = _rows_by_shard(site_ids, sources, places.find(feature_set.positions), shard_of, shards)
+    position_ids = places.find(feature_set.positions)
+    rows, bounds = _rows_by_shard(site_ids, sources, position_ids, _shard_of(hashes, shards), shards)
     del site_ids
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in pairwise(bounds):
         yield Counts(strings, *group_rows(rows[:, start:end], np.ones(end - start, np.int64), len(strings)))
+
+
+def split_by_shard(counts: Counts, shards: int) -> Iterator[Counts]:
+    heads, words = counts.ids[HEAD_COLUMN], counts.ids[FIRST_WORD_COLUMN]
+    shard_of_row = _shard_of(counts.strings.hashes(), shards)[np.where(heads > 0, heads, words)]
+    return (counts.take(shard_of_row == shard) for shard in range(shards))
 
 
 def merge_counts(parts: Sequence[Counts]) -> Counts:
@@ -121,6 +129,10 @@ def _distinct_sorted(parts: Sequence[Strings]) -> tuple[Strings, Hashes, list[In
     places[firsts] = np.arange(len(firsts))
     ends = np.cumsum([len(part) for part in parts])
     return given.take(firsts), hashes[firsts], np.split(places[first_seen[1:]], ends[:-1])
+
+
+def _shard_of(hashes: Hashes, shards: int) -> Ints:
+    return ((hashes >> np.uint64(32)) % np.uint64(shards)).astype(np.int32)
 
 
 def _site_ids(sites: Sites, places: KeyIndex) -> Ints:

@@ -1,12 +1,13 @@
 """Which rows a large table keeps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from pwsd.arrays import Longs
 from pwsd.key_index import KeyIndex
 from pwsd.strings import Strings
-from pwsd.tables.counts import HEAD_COLUMN, POSITION_COLUMN, Counts
+from pwsd.tables.counts import HEAD_COLUMN, Counts
 
 
 def commonest_heads(head_counts: Iterable[Counts], min_examples: int, limit: int | None) -> Strings:
@@ -22,18 +23,22 @@ def commonest_heads(head_counts: Iterable[Counts], min_examples: int, limit: int
 
 def with_heads(counts: Counts, heads: KeyIndex) -> Counts:
     """Keep the rows of these heads, and the back-off rows."""
-    return counts.take(counts.rows_with(HEAD_COLUMN, heads) | (counts.ids[HEAD_COLUMN] == 0))
+    is_kept = heads.find(counts.strings.hashes()) >= 0
+    is_kept[0] = True
+    return counts.take(is_kept[counts.ids[HEAD_COLUMN]])
 
 
-def most_frequent(blocks: Iterable[Counts], max_entries: int, spared: KeyIndex) -> tuple[list[Counts], int]:
+def most_frequent(blocks: Iterable[Counts], max_entries: int, spared: Sequence[str]) -> tuple[list[Counts], int]:
     """Find the lowest count that leaves at most so many entries, besides those at the spared positions.
 
     Return the entries that reach it, and that count. Neither depends on where the blocks were cut.
     """
 
-    def reaching(block: Counts) -> tuple[Counts, np.ndarray]:
+    def reaching(block: Counts) -> tuple[Counts, Longs]:
         sizes, totals = block.entry_totals()
-        is_spared = block.rows_with(POSITION_COLUMN, spared)[np.cumsum(sizes) - 1]
+        is_spared = np.zeros(len(sizes), np.bool_)
+        for position in spared:
+            is_spared |= block.rows_at(position)[np.cumsum(sizes) - 1]
         enough = totals >= min_count
         return block.take(np.repeat(enough | is_spared, sizes)).compacted(), totals[enough & ~is_spared]
 

@@ -152,28 +152,28 @@ def _row(cells: Cells, where: str, repeats: Counter[tuple[str, str]]) -> Row:
         raise _RowError(f"the row has no {' and no '.join(missing)}")
     sentence, target = cells["sentence"].replace("\n", " ").replace("\r", " "), trimmed["target"]
     places = _occurrences(sentence, target)
-    if not places:
-        raise _RowError(f"the target {target!r} is not a word of its sentence")
-    if trimmed["start"]:
+    words = [span for span in places if not any(_is_within_word(sentence, at) for at in span)]
+    if places and trimmed["start"]:
         start, end = _occurrence_at(sentence, places, trimmed["start"])
-    else:
-        start, end = places[repeats[sentence, target] % len(places)]
+    elif words:
+        start, end = words[repeats[sentence, target] % len(words)]
         repeats[sentence, target] += 1
+    else:
+        raise _RowError(f"the target {target!r} is not in its sentence{' as a whole word' if places else ''}")
     offsets = len(sentence[:start].encode()), len(sentence[:end].encode())
     return Row(sentence, *offsets, trimmed["label"], trimmed["lemma"], where)
 
 
 def _occurrences(sentence: str, target: str) -> list[tuple[int, int]]:
-    """Return where the target stands as whole words: in any letter case, but first as it is written."""
-
-    def is_letter(at: int) -> bool:
-        return 0 <= at < len(sentence) and unicodedata.category(sentence[at])[0] in "LMN"
-
+    """Return where the target stands in any letter case, but first where it stands as it is written."""
     forms = dict.fromkeys(unicodedata.normalize(form, target) for form in ("NFC", "NFD"))
     pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
     spans = (match.span() for match in re.finditer(re.sub("['’]", "['’]", pattern), sentence, re.IGNORECASE))
-    whole = [(a, b) for a, b in spans if not ((is_letter(a - 1) and is_letter(a)) or (is_letter(b - 1) and is_letter(b)))]
-    return sorted(whole, key=lambda span: sentence[span[0] : span[1]] != target)
+    return sorted(spans, key=lambda span: sentence[span[0] : span[1]] != target)
+
+
+def _is_within_word(sentence: str, at: int) -> bool:
+    return 0 < at < len(sentence) and all(unicodedata.category(side)[0] in "LMN" for side in sentence[at - 1 : at + 1])
 
 
 def _occurrence_at(sentence: str, places: Sequence[tuple[int, int]], offset: str) -> tuple[int, int]:

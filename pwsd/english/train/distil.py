@@ -71,7 +71,7 @@ def train_teacher(lexicon: Lexicon, treebank: Treebank, random: np.random.Genera
     ]
     shapes = (lexicon.capital_percent[:, :1] // 26 * CASES + np.arange(CASES)).ravel()
     teacher = Learner([*(np.repeat(column, CASES) for column in columns), shapes], random)
-    teacher.fit(windows, treebank.tags, treebank.targets(), epochs=8, rate=0.3, dropout=0.35)
+    teacher.fit(windows, treebank.tags, treebank.targets(), epochs=6, rate=0.3, dropout=0.35)
     return teacher
 
 
@@ -85,7 +85,7 @@ def train_network(lexicon: Lexicon, lessons: Sequence[Lesson], random: np.random
     own[own_rows] = np.arange(len(own_rows))
     fine, coarse = (_by_case(classes.astype(np.int64)) for classes in (lexicon.fine_class, lexicon.coarse_class))
     student = Learner([own, fine, coarse], random)
-    student.fit(Windows.of(forms, flags), tags, targets, epochs=1, rate=0.6, dropout=0)
+    student.fit(Windows.of(forms, flags), tags, targets, epochs=1, rate=0.8, dropout=0)
 
     # Each row of the network is the sum of the factors of any form that uses it.
     factors = np.full((FIRST_OWN_ROW + len(own_rows), 3), -1)

@@ -14,7 +14,7 @@ from pwsd.english.lexicon import (
     capital_contexts,
     fallback_key,
 )
-from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, OPENS_SENTENCE, strip_articles
+from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
 from pwsd.english.train.corpus import Part, tokenized
 from pwsd.key_index import KeyIndex
 from pwsd.strings import Strings
@@ -24,7 +24,7 @@ from pwsd.text.tokens import CAPITALIZED, PROTECTED, Tokens
 WORDS = 90_000
 _LONGEST_WORD = 40
 _FALLBACKS = 5_000
-_AFTER_ARTICLE_WEIGHT = 8
+_PLACE_WEIGHTS = np.array([1, 8, 60])  # Anywhere, after an article, and after one that opens a sentence.
 _LEAST_COMMON_SHARE = 4e-7
 _FOREIGN = """de la le les des du et en el los las del da di il un una une uno y e o que qui se si su sur au aux est
     der das dem den und von zu im ein eine auf mit ist van het een na ne ni non ou por para con al lo te ta ma mi em
@@ -68,25 +68,26 @@ def choose_entries(parts: Sequence[Part]) -> Lexicon:
 def with_capitals(lexicon: Lexicon, parts: Sequence[Part]) -> Lexicon:
     """Fill in how often each entry has a capital, and which words are common."""
     size, word_count = len(lexicon.keys), len(lexicon.words)
-    counts = np.zeros((size, CAPITAL_CONTEXTS, 2, 2))  # [entry, context, after an article, capitalized]
+    counts = np.zeros((size, CAPITAL_CONTEXTS, len(_PLACE_WEIGHTS), 2))  # [entry, context, place, capitalized]
     for tokens, weight in tokenized(parts):
         stripped = strip_articles(tokens)
         words = stripped.words
         entries = lexicon.entries(_uncapitalized(words))
         is_own = (entries >= word_count) | (lexicon.keys[entries] == words.word)
         after_article = stripped.notes & ARTICLE_BITS != 0
-        is_masked = (stripped.notes & OPENS_SENTENCE != 0) & ~after_article | (stripped.notes & IN_CAPITALS != 0)
+        opens = stripped.notes & OPENS_SENTENCE != 0
+        is_masked = opens & ~after_article | (stripped.notes & (IN_CAPITALS | IN_TITLE) != 0)
         places = np.flatnonzero(is_own & ~is_masked)
         capitalized = tokens.has(CAPITALIZED)[stripped.source[places]]
-        cells = entries[places], capital_contexts(words, places), after_article[places], capitalized
+        cells = entries[places], capital_contexts(words, places), (after_article * (1 + opens))[places], capitalized
         counts += weight * np.bincount(np.ravel_multi_index(cells, counts.shape), None, counts.size).reshape(
             counts.shape
         )
 
-    weighted = counts[:, :, 0] + _AFTER_ARTICLE_WEIGHT * counts[:, :, 1]
+    weighted = np.einsum("ecpk,p->eck", counts, _PLACE_WEIGHTS)
     # Only the fallbacks of capitalized words are never met here.
     overall = (weighted[..., 1].sum(1) + 0.1) / (weighted.sum((1, 2)) + 0.1)
-    shares = (weighted[..., 1] + 4 * overall[:, np.newaxis]) / (weighted.sum(2) + 4)
+    shares = (weighted[..., 1] + 8 * overall[:, np.newaxis]) / (weighted.sum(2) + 8)
 
     small = counts[..., 0].sum((1, 2))
     is_common = (small >= _LEAST_COMMON_SHARE * counts.sum()) & (small >= 0.1 * counts.sum((1, 2, 3)))

@@ -1,0 +1,128 @@
+"""What the commands that run on Beam share: their options, Beam's own, and the closing summary."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..options import INPUT_FORMATS, LEAST_WORKER_MEMORY, ReadOptions, RejectLimit, RunOptions, workers_and_memory
+from .options import Callback
+
+if TYPE_CHECKING:
+    from ..summary import Summary
+
+_BEAM_FLAGS = "pwsd.beam_flags"
+_SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", re.IGNORECASE | re.ASCII)
+_LEAST_MEMORY = 16 << 20
+
+
+class BeamCommand(click.Command):
+    """A command that also takes Beam's options. One that neither pwsd nor Beam knows is wrong usage, as ever."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ours = {flag for parameter in self.get_params(ctx) for flag in (*parameter.opts, *parameter.secondary_opts)}
+        flags = [argument.partition("=")[0] for argument in args[: args.index("--") if "--" in args else None]]
+        if any(flag.startswith("--") and flag not in ours for flag in flags):
+            args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
+        return super().parse_args(ctx, args)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        formatter.write_text("Beam's own options are passed on, such as --runner DaskRunner --dask_client_address HOST:PORT.")
+
+
+def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
+    """Return the other arguments, and Beam's with each value joined to its flag."""
+    from ..runner import option_actions  # Not at the top: only now is Beam needed.
+
+    actions = option_actions(with_dask=any(flag.startswith("--dask_") for flag in flags))
+    others, taken, waiting = [], [], iter(enumerate(args))
+    for place, argument in waiting:
+        if place >= len(flags) or flags[place] in ours or flags[place] not in actions:
+            others.append(argument)
+            continue
+        action = actions[flags[place]]
+        if "=" not in argument and action.nargs != 0:
+            if place + 1 == len(args):
+                raise click.UsageError(f"Option '{argument}' requires an argument.")
+            argument += "=" + next(waiting)[1]
+        value = argument.partition("=")[2]
+        if (action.choices and value not in map(str, action.choices)) or (action.type is int and not value.lstrip("-").isdigit()):
+            raise click.UsageError(f"Beam's option {flags[place]} cannot be {value!r}.")
+        taken.append(argument)
+    return others, taken
+
+
+def _size(ctx: click.Context, parameter: click.Parameter, value: str | None) -> int | None:
+    if value is None:
+        return None
+    match = _SIZE.fullmatch(value)
+    size = int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper())) if match else 0
+    if size < _LEAST_MEMORY:
+        raise click.BadParameter(f"{value!r} is no size that a job could run in; give one such as 1500M or 4G.")
+    return size
+
+
+_OPTIONS: list[Callable[[Callback], Callback]] = [
+    click.option("--text-field", default="text", metavar="NAME", help="The field that holds the text.  [default: text]"),
+    click.option("--encoding", default="utf-8", metavar="NAME", help="The inputs' encoding.  [default: utf-8]"),
+    click.option("--wrapped", is_flag=True, help="Sentences run on over line ends, up to an empty line."),
+    click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: by each file's name or start]"),
+    click.option(
+        "--max-rejects",
+        metavar="N|P%",
+        help="Fail if more records of any one file cannot be read.  [default: over 10 and over 1%, or all]",
+    ),
+    click.option(
+        "--workers", type=click.IntRange(1, 1024), metavar="N", help="[default: all cores, as far as --memory allows]"
+    ),
+    click.option(
+        "--memory",
+        metavar="SIZE",
+        callback=_size,
+        help="For all workers together, such as 4G.  [default: 1G a worker, at most half of the machine]",
+    ),
+    click.option("--work-dir", metavar="DIR", help="Where unfinished work is kept.  [default: beside the output]"),
+    click.option("--summary", metavar="FILE", help="Also write the run's JSON summary here, even if the run fails."),
+]
+
+
+def run_options(callback: Callback) -> Callback:
+    """Offer the options of reading and running. A `BeamCommand` receives them as `reading` and `running`."""
+
+    @wraps(callback)
+    def with_options(*arguments: Any, **given: Any) -> Any:
+        reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format")))
+        running = _running(*map(given.pop, ("workers", "memory", "work_dir", "max_rejects", "summary")))
+        return callback(*arguments, reading=reading, running=running, **given)
+
+    decorated: Callback = with_options
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def _running(
+    workers: int | None, memory: int | None, work_dir: str | None, max_rejects: str | None, summary: str | None
+) -> RunOptions:
+    flags = click.get_current_context().meta.get(_BEAM_FLAGS, [])
+    values = {flag.partition("=")[0]: flag.partition("=")[2] for flag in flags}
+    runner = values.get("--runner")
+    # The name DirectRunner first tries Prism, which downloads a program. FnApiRunner is its batch engine.
+    if runner and runner.rpartition(".")[2].lower().removesuffix("runner") in ("direct", "switchingdirect", "fnapi"):
+        runner = None
+    passed = tuple(flag for flag in flags if flag.partition("=")[0] not in ("--runner", "--direct_num_workers"))
+    workers, memory = workers_and_memory(workers or max(int(values.get("--direct_num_workers", 0)), 0), memory)
+    if memory < LEAST_WORKER_MEMORY:
+        click.echo(f"Warning: pwsd and Beam alone may take more than --memory; give {LEAST_WORKER_MEMORY >> 20}M.", err=True)
+    return RunOptions(workers, memory, work_dir, RejectLimit(max_rejects), summary, runner, passed)
+
+
+def finish(summary: "Summary") -> None:
+    """Print the closing summary, and exit with the run's status."""
+    from ..summary import closing_lines
+
+    click.echo("\n".join(closing_lines(summary)), err=True)
+    click.get_current_context().exit(summary["exit_status"])

@@ -1,0 +1,155 @@
+"""Guard an output folder, and replace it whole."""
+
+import ctypes
+import errno
+import fcntl
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pwsd.errors import PwsdError, UsageError
+from pwsd.files import create, exists, file_system, is_remote, names_in, open_raw, read_bytes, remove, write_bytes
+from pwsd.manifest import MANIFEST_NAME
+from pwsd.schema import read_schema
+
+from .summary import SUMMARY_FORMAT, SUMMARY_NAME
+
+Files = Mapping[str, bytes | str]  # By name in the output: the content, or the path of a finished file.
+_CURRENT_FOLDER, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE, which is RENAME_SWAP on macOS.
+
+
+@contextmanager
+def locked(lock: Path, output: str) -> Iterator[None]:
+    """Be the only run on an output. The system releases the lock when its holder dies."""
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    while True:
+        with lock.open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise PwsdError(f"Another pwsd run is writing {output}; wait for it, or choose another -o.") from None
+            if os.fstat(file.fileno()).st_nlink:  # Otherwise its last holder removed it just now.
+                try:
+                    yield
+                finally:
+                    lock.unlink(missing_ok=True)
+                return
+
+
+def beside(output: str, role: str) -> str:
+    folder, _, name = output.rpartition("/")
+    return f"{folder}/.{name}.pwsd-{role}"
+
+
+def check_replaceable(output: str, command: str) -> None:
+    """Refuse an output that is not new, empty or made by the same command."""
+    if not is_remote(output):
+        if exists(old := beside(output, "old")) and not exists(output):  # A run died between two renames.
+            Path(old).rename(output)
+        if os.path.ismount(output) or Path.cwd().is_relative_to(output):
+            raise UsageError(f"{output} is in use as a mount point or working folder; give -o a folder inside it.")
+    is_file = file_system(output).isfile(output) if is_remote(output) else Path(output).is_file()
+    if is_file or (names_in(output) and _maker_and_files(output)[0] != command):
+        raise UsageError(f"{output} exists and was not made by `pwsd {command}`; choose another -o, or remove it.")
+
+
+def publish_folder(files: Files, output: str, command: str) -> None:
+    """Make the output hold these files instead of those of the last run. Files that the user added stay."""
+    check_replaceable(output, command)
+    earlier = _maker_and_files(output)[1]
+    if is_remote(output):
+        _publish_objects(files, output, earlier, command)
+        return
+    new = Path(beside(output, "new"))
+    remove(new)
+    try:
+        new.mkdir()
+        for name, content in files.items():
+            _place(content, new / name)
+        _carry_over(Path(output), new, earlier | files.keys())
+        _swap(new, Path(output))
+    finally:
+        remove(new)
+    remove(beside(output, "old"))
+
+
+def _maker_and_files(output: str) -> tuple[str | None, set[str]]:
+    """Return the command that made a folder, and the files that it wrote there."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        summary = json.loads(read_bytes(f"{output}/{SUMMARY_NAME}"))
+        if summary["format"] == SUMMARY_FORMAT:
+            return summary["command"], {SUMMARY_NAME, *summary["files"]}
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        manifest = json.loads(read_bytes(f"{output}/{MANIFEST_NAME}"))
+        if manifest["format"] == read_schema("manifest")["properties"]["format"]["const"]:
+            return "build", {MANIFEST_NAME, *(file["name"] for file in manifest["shards"] + manifest["learned"])}
+    return None, set()
+
+
+def _place(content: bytes | str, target: Path) -> None:
+    """The work folder keeps its file, so that a run that dies now can still resume."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, str) and not is_remote(content):
+        with suppress(OSError):  # Not every file system has hard links, and none has them to another.
+            target.hardlink_to(content)
+            return
+    _copy(content, str(target))
+
+
+def _copy(content: bytes | str, target: str) -> None:
+    if isinstance(content, bytes):
+        write_bytes(target, content)
+    else:
+        with open_raw(content) as source, create(target) as file:
+            shutil.copyfileobj(source, file, 1 << 20)
+
+
+def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
+    for path in old.rglob("*"):
+        if (name := path.relative_to(old).as_posix()) not in ours and (path.is_symlink() or not path.is_dir()):
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, new / name, follow_symlinks=False)
+    if old.exists():
+        shutil.copymode(old, new)
+
+
+def _swap(new: Path, output: Path) -> None:
+    """Put the new folder in the output's place, in one step where the file system can."""
+    system = ctypes.CDLL(None, use_errno=True)
+    with _opened(new) as folder:  # Without this, a power cut could leave the new names with no content.
+        system.syncfs(folder) if hasattr(system, "syncfs") else os.sync()
+    if output.exists():
+        if hasattr(system, "renameat2"):
+            failed = system.renameat2(_CURRENT_FOLDER, bytes(new), _CURRENT_FOLDER, bytes(output), _EXCHANGE)
+        else:
+            failed = not hasattr(system, "renamex_np") or system.renamex_np(bytes(new), bytes(output), _EXCHANGE)
+        if not failed:
+            return
+        if (code := ctypes.get_errno()) not in (0, errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV):
+            raise OSError(code, os.strerror(code), str(output))
+        remove(old := beside(str(output), "old"))
+        shutil.move(output, old)
+    new.rename(output)
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _publish_objects(files: Files, output: str, earlier: set[str], command: str) -> None:
+    """An object store cannot swap folders. The summary claims the folder first, and vouches for it last."""
+    claim = {"format": SUMMARY_FORMAT, "command": command, "status": "publishing", "files": sorted(earlier | {*files})}
+    write_bytes(f"{output}/{SUMMARY_NAME}", json.dumps(claim).encode())
+    for name in sorted(files.keys() - {SUMMARY_NAME}, key=lambda name: name == MANIFEST_NAME):
+        _copy(files[name], f"{output}/{name}")
+    for name in earlier - files.keys():
+        remove(f"{output}/{name}")
+    _copy(files[SUMMARY_NAME], f"{output}/{SUMMARY_NAME}")

@@ -1,0 +1,32 @@
+"""Plain text: a record is a line, and a block of lines is read as one text."""
+
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from pwsd.strings import Strings
+from pwsd.text.batch import Batch
+from pwsd.text.context import context_after
+
+from .base import MAX_RECORD_BYTES, Block, Records, Source
+from .decoding import fault_of, is_utf8, line_blocks, rejected
+
+
+def blocks(stream: BinaryIO, source: Source, line: int = 1, context: bytes = b"") -> Iterator[Block]:
+    for lines, data in line_blocks(stream, source, line, paragraphs=source.options.wrapped):
+        rejects = []
+        if len(data) > MAX_RECORD_BYTES or not is_utf8(data):
+            kept = []
+            for number, record in enumerate(io.BytesIO(data), lines.start):
+                if reason := fault_of(record, source):
+                    rejects.append(rejected(number, reason, record, source))
+                else:
+                    kept.append(record)
+            data = b"".join(kept)
+        yield Block(data, lines, context, rejects)
+        context = context_after(context + data, source.options.wrapped)
+
+
+def parse(block: Block, source: Source) -> Records:
+    batch = Batch(Strings.of_bytes([block.context + block.content]), source.options.wrapped, len(block.context))
+    return Records(batch, len(block.lines) - len(block.rejects), None, block.rejects)

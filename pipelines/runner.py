@@ -1,0 +1,90 @@
+"""The Beam pipeline behind every step, and Beam's own options."""
+
+import argparse
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+from pwsd.errors import PwsdError, UsageError
+
+from .options import RunOptions
+
+
+
+@contextmanager
+def _quiet_root_logger() -> Iterator[None]:
+    """Importing Beam logs a stray warning, and that would also give the root logger a handler."""
+    root, handler = logging.getLogger(), logging.NullHandler()
+    root.addHandler(handler)
+    try:
+        yield
+    finally:
+        root.removeHandler(handler)
+
+
+with _quiet_root_logger():
+    import apache_beam as beam
+    from apache_beam.options.pipeline_options import PipelineOptions, SetupOptions
+    from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+
+
+def run_pipeline(label: str, function: Callable[[bytes], None], bundles: Sequence[bytes], options: RunOptions) -> None:
+    """Call the function for each bundle. The pipeline is a straight line, which is all that Dask's runner can run."""
+    with _quiet_root_logger():
+        pipeline = _local_pipeline(options, len(bundles)) if options.runner is None else _cluster_pipeline(options)
+        _ = pipeline | "List the bundles" >> beam.Create(bundles) | label >> beam.Map(function)
+        try:
+            result = pipeline.run()
+            try:
+                result.wait_until_finish()
+            finally:
+                if client := getattr(result, "client", None):  # Dask's runner leaves its client open.
+                    client.close()
+        except Exception as error:
+            if options.runner is None:
+                raise
+            cause = str(error).strip().rpartition("\n")[2].rstrip(".")
+            raise PwsdError(f"{options.runner} failed ({cause}); the same command resumes.") from error
+
+
+def option_actions(with_dask: bool) -> dict[str, argparse.Action]:
+    """Return Beam's options by flag."""
+    if with_dask:
+        _import_dask()
+    parser = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
+    for options in PipelineOptions.__subclasses__():
+        options._add_argparse_args(parser)
+    return {flag: action for action in parser._actions for flag in action.option_strings}
+
+
+def _local_pipeline(options: RunOptions, workers: int) -> beam.Pipeline:
+    # In memory, the workers are threads and no socket is opened. Beam warns, wrongly, that they would not overlap.
+    flags = [f"--direct_num_workers={workers}", "--direct_running_mode=in_memory", *options.beam_arguments]
+    return beam.Pipeline(FnApiRunner(), _pipeline_options(flags))
+
+
+def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
+    flags = list(options.beam_arguments)
+    if "dask" in str(options.runner).lower():
+        _import_dask()
+        if not any(flag.startswith(("--dask_partition_size", "--dask_npartitions")) for flag in flags):
+            flags.append("--dask_partition_size=1")  # Otherwise one worker would get up to 128 bundles.
+    try:
+        return beam.Pipeline(options.runner, _pipeline_options(flags))
+    except (ValueError, ImportError) as error:
+        raise UsageError(f"Beam cannot use --runner {options.runner}: {' '.join(str(error).split())}") from None
+
+
+def _pipeline_options(flags: Sequence[str]) -> PipelineOptions:
+    options = PipelineOptions(list(flags))
+    options.view_as(SetupOptions).save_main_session = False  # The steps are importable functions.
+    return options
+
+
+def _import_dask() -> None:
+    with suppress(ImportError):
+        import_module("distributed")
+        import_module("apache_beam.runners.dask.dask_runner")
+        return
+    raise UsageError('DaskRunner needs a package that is missing: install the extra with pip install "pwsd[dask]".')

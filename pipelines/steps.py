@@ -1,0 +1,188 @@
+"""Call a function for each item, on Beam, so that finished items are never done again.
+
+A result travels as a marker file in the work folder, since not every runner can return results or report progress.
+"""
+
+import heapq
+import json
+import multiprocessing
+import os
+import pickle
+import re
+import signal
+import threading
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from pwsd.errors import PwsdError
+from pwsd.files import exists, is_remote, names_in, read_bytes, remove, write_bytes
+
+from .options import RunOptions
+from .progress import progress_bar
+
+_LEAST_ITEM_BYTES = 64 << 10  # What an item costs however small it is.
+_BUNDLE_BYTES = 32 << 20
+_FEWEST_CLUSTER_BUNDLES, _MOST_CLUSTER_BUNDLES = 32, 10_000
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+class Item(Protocol):
+    @property
+    def key(self) -> str:
+        """A file name that differs from item to item, and whenever the result would."""
+
+    @property
+    def size(self) -> int:
+        """About how many bytes the item is, for sharing the work out and for showing progress."""
+
+
+AnyItem = TypeVar("AnyItem", bound=Item)
+
+
+class _AbortedError(Exception):
+    """Another worker failed, or the user stopped the run."""
+
+
+@dataclass(frozen=True)
+class _Step:
+    function: Callable[[Any], Any]
+    markers: str
+    running: str  # Removing this file stops the workers, which works on a full disk too.
+
+    def run_bundle(self, bundle: bytes) -> None:
+        """What Beam calls. A failure is handed to the driver, as runners would retry it and bury its message."""
+        local = _LOCAL_STEPS.get(self.running)
+        try:
+            if local and local.processes:
+                local.processes.submit(self.run_items, bundle).result()
+            else:
+                self.run_items(bundle)
+        except _AbortedError:
+            pass
+        except Exception as error:
+            if local:
+                local.errors.append(error)
+            elif isinstance(error, PwsdError | OSError):
+                write_bytes(f"{self.running}-failure", str(error).encode(errors="replace"))
+            else:
+                raise
+            remove(self.running)
+
+    def run_items(self, bundle: bytes) -> None:
+        _current.running, _current.next_look = self.running, 0.0
+        try:
+            for item in pickle.loads(bundle):
+                stop_if_aborted()
+                if not exists(marker := f"{self.markers}/{item.key}"):  # A cluster may run a bundle twice.
+                    write_bytes(marker, json.dumps(self.function(item)).encode())
+        finally:
+            _current.running = None
+
+
+@dataclass
+class _LocalStep:
+    """What the workers share with the driver when they are its threads."""
+
+    processes: Executor | None = None
+    errors: list[Exception] = field(default_factory=list)
+
+
+_LOCAL_STEPS: dict[str, _LocalStep] = {}
+_current = threading.local()
+
+
+def run_steps(
+    label: str,
+    function: Callable[[AnyItem], Any],
+    items: Sequence[AnyItem],
+    work: str,
+    options: RunOptions,
+    holds_gil: bool = False,
+) -> tuple[list[Any], int]:
+    """Return each item's result, which must be JSON, and how many of them an earlier run had left.
+
+    The function and the items must pickle. `holds_gil` gives local workers processes instead of threads.
+    """
+    name = re.sub(r"\W+", "-", label.lower())
+    step = _Step(function, f"{work}/done/{name}", f"{work}/running/{uuid.uuid4().hex}")
+    finished = set(names_in(step.markers))
+    if waiting := [item for item in items if item.key not in finished]:
+        remove(f"{work}/running")  # A killed run may have left workers on a cluster.
+        write_bytes(step.running, b"")
+        _run(label, step, waiting, options, holds_gil)
+    return read_json_files([f"{step.markers}/{item.key}" for item in items]), len(items) - len(waiting)
+
+
+def stop_if_aborted() -> None:
+    """End the current item if the run has failed or was stopped. Long steps call this often; it is cheap."""
+    if (running := getattr(_current, "running", None)) and time.monotonic() >= _current.next_look:
+        if not exists(running):
+            raise _AbortedError
+        _current.next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS * (8 if is_remote(running) else 1)
+
+
+def read_json_files(paths: Sequence[str]) -> list[Any]:
+    with ThreadPoolExecutor(16) as threads:
+        contents = threads.map(read_bytes, paths) if paths and is_remote(paths[0]) else map(read_bytes, paths)
+        return [json.loads(content) for content in contents]
+
+
+def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, holds_gil: bool) -> None:
+    from .runner import run_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
+
+    bundles, local = _bundles(items, options), _LocalStep()
+    sizes = {item.key: item.size for item in items}
+    with ExitStack() as stack:
+        if holds_gil and options.runner is None and len(bundles) > 1:
+            context = multiprocessing.get_context("spawn")
+            local.processes = stack.enter_context(ProcessPoolExecutor(len(bundles), context, _follow_the_driver))
+        _LOCAL_STEPS[step.running] = local
+        stack.callback(_LOCAL_STEPS.pop, step.running)
+        show = stack.enter_context(progress_bar(label, sum(sizes.values())))
+        thread = stack.enter_context(ThreadPoolExecutor(1))
+        stack.callback(remove, step.running)  # On Ctrl-C, before waiting for the workers.
+        pipeline = thread.submit(run_pipeline, label, step.run_bundle, bundles, options)
+        while wait([pipeline], _SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)).not_done:
+            if show:
+                show(sum(sizes.get(key, 0) for key in names_in(step.markers)))
+    for error in local.errors[:1]:
+        if isinstance(error, BrokenProcessPool):
+            raise PwsdError("A worker was killed, perhaps for want of memory; run again, with fewer --workers.")
+        raise error
+    with suppress(FileNotFoundError):
+        raise PwsdError(read_bytes(f"{step.running}-failure").decode())
+    pipeline.result()
+    if not sizes.keys() <= set(names_in(step.markers)):
+        raise PwsdError(f"The workers left no results in {step.markers}; give a --work-dir that all machines share.")
+
+
+def _bundles(items: Sequence[Item], options: RunOptions) -> list[bytes]:
+    """Deal the items into bundles of like size: one for each local worker, as Beam would not balance them."""
+    costs = [max(item.size, _LEAST_ITEM_BYTES) for item in items]
+    for_cluster = min(max(sum(costs) // _BUNDLE_BYTES, _FEWEST_CLUSTER_BUNDLES), _MOST_CLUSTER_BUNDLES)
+    count = min(len(items), options.workers if options.runner is None else for_cluster)
+    places: list[list[int]] = [[] for _ in range(count)]
+    loads = [(0, bundle) for bundle in range(count)]
+    for place in sorted(range(len(items)), key=lambda place: -costs[place]):
+        load, bundle = loads[0]
+        places[bundle].append(place)
+        heapq.heapreplace(loads, (load + costs[place], bundle))
+    return [pickle.dumps([items[place] for place in sorted(bundle)]) for bundle in places]
+
+
+def _follow_the_driver() -> None:
+    """Make a worker process leave Ctrl-C to the driver, and end when the driver is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait_for_its_end() -> None:
+        if driver := multiprocessing.parent_process():
+            driver.join()
+            os._exit(1)
+
+    threading.Thread(target=wait_for_its_end, daemon=True).start()

@@ -1,0 +1,75 @@
+"""Count a piece of raw text into runs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pwsd.building.passages import PassageWriter
+from pwsd.files import create
+from pwsd.sites import HEAD, Feature, Sites
+from pwsd.tables.counts import HEAD_COLUMN, Counts, count_by_shard, merge_counts
+from pwsd.tables.runs import write_run
+from pwsd.tasks.base import Task
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+from pwsd.training import counted_features
+
+SHARDS = 16
+HEADS_SECTION = SHARDS
+# Fewer rows are not worth splitting by shard until they have been merged with others.
+_ROWS_WORTH_SPLITTING = 200_000
+
+
+def count_piece(task: Task, batches: Iterable[Batch], prefix: str, rows_in_memory: int) -> dict[str, Any]:
+    """Write runs and passages to files whose paths start with `prefix`, and describe them."""
+    features = counted_features(task)
+    waiting: dict[tuple[Feature, ...], list[Sites]] = {}
+    runs: list[dict[str, Any]] = []
+    side_positions: set[str] = set()
+    total = 0
+
+    def spill(kind: tuple[Feature, ...]) -> None:
+        held, suffix = waiting.pop(kind), f".{len(runs)}.run"
+        rows = sum(map(len, held)) * len(kind)
+        is_split = rows >= _ROWS_WORTH_SPLITTING
+        shards = count_by_shard(held, kind, SHARDS if is_split else 1)
+        with create(prefix + suffix) as file:
+            write_run(file, with_heads_section(shards) if is_split else [shards])
+        runs.append({"suffix": suffix, "rows": rows, "is_split": is_split})
+
+    with PassageWriter(prefix) as passages:
+        for batch in batches:
+            tokens = tokenize(batch)
+            sites = task.sites(tokens)
+            side_counts = task.side_counts(tokens, sites)
+            sites = labelled(sites, batch)
+            total += len(sites)
+            if len(sites) and "refined" in task.settings.scorers():
+                passages.add(batch, len(sites))
+            for part, kind in (sites, features), *((labelled(side, batch), kind) for side, kind in side_counts):
+                if not len(part):
+                    continue
+                if kind is not features:
+                    side_positions.update(feature.position for feature in kind)
+                waiting.setdefault(kind, []).append(part.detached())
+                if sum(map(len, waiting[kind])) * len(kind) >= rows_in_memory:
+                    spill(kind)
+        for kind in list(waiting):
+            spill(kind)
+    return {"sites": total, "runs": runs, "passages": passages.written, "side_positions": sorted(side_positions)}
+
+
+def labelled(sites: Sites, batch: Batch) -> Sites:
+    wanted = (sites.label != 0) & (sites.start >= batch.context)
+    return sites if wanted.all() else sites.take(wanted)
+
+
+def with_heads_section(shards: Iterable[Counts]) -> Iterator[list[Counts]]:
+    """Repeat the heads' own rows in a last section, from which the heads to keep are chosen before the merge."""
+    heads = []
+    for counts in shards:
+        heads.append(counts.take(counts.rows_at(HEAD.position) & (counts.ids[HEAD_COLUMN] > 0)).compacted())
+        yield [counts]
+    yield [merge_counts(heads)]

@@ -1,0 +1,57 @@
+"""Merge runs into fewer runs, and finally into shards."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+from pwsd.building.counting import HEADS_SECTION, SHARDS, with_heads_section
+from pwsd.files import create, open_raw
+from pwsd.key_index import KeyIndex
+from pwsd.settings import CorpusSettings
+from pwsd.strings import Strings
+from pwsd.tables.counts import Counts, merge_counts, split_by_shard
+from pwsd.tables.pruning import commonest_heads, most_frequent, with_heads
+from pwsd.tables.runs import merge_sorted, read_section, write_run
+from pwsd.tables.shards import write_shard
+
+
+def gather_small_runs(runs: Sequence[str], target: str) -> None:
+    """Merge runs that are not split by shard, and together fit in memory, into one that is."""
+    blocks = [block for run in runs for block in _section(run, 0)]
+    with create(target) as file:
+        write_run(file, with_heads_section(split_by_shard(merge_counts(blocks), SHARDS)))
+
+
+def merge_runs(runs: Sequence[str], target: str, rows_in_memory: int) -> None:
+    with create(target) as file:
+        write_run(file, (_merged(runs, section, rows_in_memory) for section in range(HEADS_SECTION + 1)))
+
+
+def choose_heads(runs: Sequence[str], settings: CorpusSettings, rows_in_memory: int) -> Strings:
+    return commonest_heads(_merged(runs, HEADS_SECTION, rows_in_memory), settings.min_examples, settings.heads)
+
+
+def merge_shard(
+    runs: Sequence[str],
+    shard: int,
+    target: str,
+    heads: KeyIndex,
+    settings: CorpusSettings,
+    side_positions: Sequence[str],
+    rows_in_memory: int,
+) -> dict[str, int]:
+    """Write a shard. Return its number of rows, and the count below which entries were dropped."""
+    blocks, min_count = (with_heads(block, heads) for block in _merged(runs, shard, rows_in_memory)), 1
+    if limit := settings.entry_limit():
+        kept, min_count = most_frequent(blocks, limit // SHARDS, side_positions)
+    with create(target) as file:
+        rows = write_shard(file, kept if limit else blocks, single_words=settings.scorer == "pwsd")
+    return {"rows": rows, "min_count": min_count}
+
+
+def _merged(runs: Sequence[str], section: int, rows_in_memory: int) -> Iterator[Counts]:
+    return merge_sorted([_section(run, section) for run in runs], rows_in_memory)
+
+
+def _section(run: str, section: int) -> Iterator[Counts]:
+    with open_raw(run) as file:
+        yield from read_section(file, section)

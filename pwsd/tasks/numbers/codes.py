@@ -1,0 +1,93 @@
+"""Readings of numbers that name something: identifiers, telephone numbers, versions and Roman numerals."""
+
+import re
+from collections.abc import Callable
+
+from pwsd.tasks.numbers import words
+from pwsd.tasks.numbers.amounts import NUMBER, Match
+from pwsd.tasks.numbers.dates import NTH
+from pwsd.tasks.numbers.vocabulary import ROADS, any_of
+from pwsd.tasks.numbers.words import Style
+
+ROMAN = "(?=.)M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+
+_ROAD = re.compile(rf"^{any_of(ROADS)}(?=[ -]?\d)")
+_PIECE = re.compile(rf"(?P<digits>[1-9]\d{{0,2}}(?:,\d{{3}}){{1,7}}(?!\d)|\d+)(?P<ending>(?:{NTH}|s)\b)?(?P<places>\.\d+)?")
+_BETWEEN_DIGITS = {"-": ", ", "–": " to ", ",": ", ", ":": " ", "/": " ", ".": " point ", "+": " plus ", "=": " equals "}
+_POWERS = {"2": " squared", "3": " cubed"}
+
+
+def as_cardinals(match: Match, style: Style) -> str:
+    return _in_place(match[0], style, lambda run: _plain(run, style))
+
+
+def as_pairs(match: Match, style: Style) -> str:
+    return _in_place(match[0], style, lambda run: words.year(run, style))
+
+
+def as_digits(match: Match, style: Style) -> str:
+    return _in_place(match[0], style, words.digits)
+
+
+def telephone(match: Match, style: Style) -> str:
+    groups = re.findall(r"\d+", match[0])
+    spoken = ["eight hundred" if group == "800" and group in groups[:2] else words.digits(group) for group in groups]
+    return ("plus " if match[0][0] == "+" else "") + ", ".join(spoken)
+
+
+def joined_by(word: str) -> Callable[[Match, Style], str]:
+    """Return a reader of whole numbers with one word between them, as in scores and versions."""
+
+    def read(match: Match, style: Style) -> str:
+        runs = re.findall(r"\d+" if word == "point" else NUMBER, match[0])
+        spoken = [_plain(run, style) if run.isdigit() else words.decimal(run, style) for run in runs]
+        return ("version " if match[0][0] in "vV" else "") + f" {word} ".replace("  ", " ").join(spoken)
+
+    return read
+
+
+def ordinals(match: Match, style: Style) -> str:
+    return words.ordinal(match["number"].replace(",", ""), style) + ("s" if match[0][-1] == "s" else "")
+
+
+def power(match: Match, style: Style) -> str:
+    base = words.decimal(match["base"], style) if match["base"][-1].isdigit() else match["base"]
+    exponent = match["power"].replace("−", "-")
+    spoken = ("minus " if exponent[0] == "-" else "") + words.cardinal(exponent.lstrip("-"), style)
+    return base + _POWERS.get(exponent, f" to the power of {spoken}")
+
+
+def roman_cardinal(match: Match, style: Style) -> str:
+    return words.cardinal(words.roman_value(match[0]), style)
+
+
+def roman_ordinal(match: Match, style: Style) -> str:
+    return ("" if style.after_determiner else "the ") + words.ordinal(words.roman_value(match[0]), style)
+
+
+def unchanged(match: Match, style: Style) -> str:
+    return match[0]
+
+
+def _plain(run: str, style: Style) -> str:
+    return words.digits(run) if run[0] == "0" or len(run) > 9 else words.cardinal(run, style)
+
+
+def _in_place(written: str, style: Style, read: Callable[[str], str]) -> str:
+    """Read each run of digits where it stands, and keep whatever else is written."""
+    written = _ROAD.sub(lambda road: words.spelled(road[0]), written)
+    spoken, at = [], 0
+    for piece in _PIECE.finditer(written):
+        between, run, ending, places = written[at : piece.start()], piece["digits"], piece["ending"], piece["places"]
+        if at and between in _BETWEEN_DIGITS:
+            spoken.append(_BETWEEN_DIGITS[between])
+        else:
+            spoken.append(" " * (at > 0 and between[:1].isalnum()) + between + " " * between[-1:].isalnum())
+        if ending and ending != "s":
+            spoken.append(words.ordinal(run.replace(",", ""), style))
+        else:
+            said = words.decimal(run, style) if "," in run else read(run)
+            spoken.append(words.plural(said) if ending else said)
+        spoken.append(" " + words.decimal(places, style) if places else "")
+        at = piece.end()
+    return "".join([*spoken, " " * (at > 0 and written[at : at + 1].isalnum()), written[at:]])

@@ -1,0 +1,90 @@
+"""Readings of when: dates, years and times."""
+
+import re
+
+from pwsd.tasks.numbers import vocabulary, words
+from pwsd.tasks.numbers.amounts import Match, counted
+from pwsd.tasks.numbers.vocabulary import MONTH_NAMES, MONTHS, UNITS, any_of
+from pwsd.tasks.numbers.words import Style
+
+MONTH = any_of(MONTHS)
+MONTH_NUMBER = "(?:1[0-2]|0?[1-9])"
+DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+NTH = "(?:st|nd|rd|th|ST|ND|RD|TH)"
+YEAR = r"(?:1\d{3}|20\d\d)"
+HOUR = r"(?:2[0-4]|[01]?\d)"
+SIXTY = r"[0-5]\d"
+HALF_DAY = any_of(vocabulary.HALF_DAYS)
+ZONE = any_of([*vocabulary.ZONES, "Z"])
+ERA = any_of(vocabulary.ERAS)
+
+
+def years(match: Match, style: Style) -> str:
+    """Read a year or a range of two, with any era."""
+    spoken = " to ".join(words.year(year, style) for year in re.findall(r"\d+", match[0]))
+    era = match.groupdict().get("era")
+    return f"{spoken} {words.spelled(era)}" if era else spoken
+
+
+def decade(match: Match, style: Style) -> str:
+    return words.plural(words.year(match["year"], style).removeprefix("one "))
+
+
+def month_and_year(match: Match, style: Style) -> str:
+    return f"{_month_name(match['month'])} {words.year(match['year'], style)}"
+
+
+def written_date(match: Match, style: Style) -> str:
+    """Read a date that names its month, in the order in which it is written."""
+    day_first = match.start("day") < match.start("month")
+    return _date(match["month"], [match["day"], match["last_day"]], match["year"], day_first, style)
+
+
+def year_first_date(match: Match, style: Style) -> str:
+    return _date(match["month"], [match["day"]], match["year"], style.british, style)
+
+
+def numeric_date(match: Match, style: Style) -> str:
+    """Read 3/4/2020. Where either number could be the month, the locale says which."""
+    first, second = match["first"], match["second"]
+    day_first = int(first) > 12 or (style.british and int(second) <= 12)
+    day, month = (first, second) if day_first else (second, first)
+    return _date(month, [day], match.groupdict().get("year"), day_first or style.british, style)
+
+
+def clock(match: Match, style: Style) -> str:
+    parts = match.groupdict()
+    hour, minute, half_day = parts["hour"], parts.get("minute") or "00", parts.get("half_day")
+    spoken = [words.cardinal(hour, style)]
+    if minute != "00":
+        spoken.append(words.second_pair(minute))
+    elif not half_day:
+        spoken.append("o'clock" if 1 <= int(hour) <= 12 else "hundred")
+    if (parts.get("second") or "00") != "00":
+        spoken += ["and", counted(parts["second"], UNITS["s"], style)]
+    return " ".join([*spoken, *(words.spelled(letters) for letters in (half_day, parts.get("zone")) if letters)])
+
+
+def military_time(match: Match, style: Style) -> str:
+    hour, minute = match[0][:2], match[0][2:]
+    return f"{words.digits(hour) if hour[0] == '0' else words.cardinal(hour, style)} {words.second_pair(minute)}"
+
+
+def duration(match: Match, style: Style) -> str:
+    parts = match.groupdict()
+    given = [(parts.get(name), UNITS[unit]) for name, unit in (("hour", "h"), ("minute", "min"), ("second", "s"))]
+    *most, last = [counted(value, name, style) for value, name in given if value]
+    return " ".join([*most, "and", last, *([words.spelled(parts["zone"])] if parts.get("zone") else [])])
+
+
+def _month_name(month: str) -> str:
+    return MONTH_NAMES[int(month) - 1] if month.isdigit() else MONTHS[month]
+
+
+def _date(month: str, days: list[str], year: str | None, day_first: bool, style: Style) -> str:
+    nths = [words.ordinal(day, style) for day in days if day]
+    if day_first:
+        spoken = f"{'' if style.after_determiner else 'the '}{' to the '.join(nths)} of {_month_name(month)}"
+    else:
+        spoken = f"{_month_name(month)} {'the ' if style.british else ''}{' to '.join(nths)}"
+    return f"{spoken}{'' if day_first else ','} {words.year(year, style)}" if year else spoken

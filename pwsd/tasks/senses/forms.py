@@ -1,0 +1,104 @@
+"""How targets are written, kept as table rows, and the search for them in raw text.
+
+A `form` row leads from a spelling to its head: "banks" to "bank-n". A target of several words is spelled with
+underscores, and `form+next` rows lead to it a word at a time: "took place" to "took_place".
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pwsd.arrays import Hashes, Ints, Longs
+from pwsd.sites import Feature, FeatureSet, Sites
+from pwsd.strings import Strings
+from pwsd.tables.table import Table
+from pwsd.tasks.senses.pieces import Pieces
+from pwsd.text.characters import fold
+from pwsd.text.tokens import PROTECTED, SENTENCE_START
+
+FORM = Feature("target", ("form",), by_head=False)
+FORM_AND_TAG = Feature("target+tag", ("form", "tag"), by_head=False)
+LONGER_FORM = Feature("target+next", ("form", "next"), by_head=False)
+_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM)}
+_NO_SPELLINGS = Strings.of(())
+
+
+def find_forms(pieces: Pieces, table: Table) -> tuple[Ints, Ints, Hashes]:
+    """Return the first piece, last piece and form of each target. Of two that overlap, the first and longest wins."""
+    word, flags = pieces.spelled, pieces.words.flags
+    first = np.flatnonzero(_entries(table, FORM, word) >= 0)
+    last, form = first, word[first]
+    starts, grown, size = np.arange(max(len(word) - 1, 0)), word[:-1], 1
+    following = word[1:]
+    while len(starts):
+        entries = _entries(table, LONGER_FORM, grown, following)
+        going = np.flatnonzero(entries >= 0)
+        going = going[flags[starts[going] + size] & SENTENCE_START == 0]
+        if not len(going):
+            break
+        starts, grown = starts[going], table.commonest_labels(entries[going])
+        whole = _entries(table, FORM, grown) >= 0
+        found = starts[whole], starts[whole] + size, grown[whole]
+        first, last, form = (np.concatenate(pair) for pair in zip((first, last, form), found, strict=True))
+        size += 1
+        starts, grown = starts[starts + size < len(word)], grown[starts + size < len(word)]
+        following = word[starts + size]
+    kept = _without_overlaps(first, last) if size > 1 else slice(None)
+    return first[kept].astype(np.int32), last[kept].astype(np.int32), form[kept]
+
+
+def heads_of(table: Table, form: Hashes, tag: Hashes) -> Hashes:
+    """Return the commonest head of each form with its part of speech, or else of the form; 0 if it is unknown."""
+    entries = _entries(table, FORM_AND_TAG, form, tag)
+    entries = np.where(entries >= 0, entries, _entries(table, FORM, form))
+    return table.commonest_labels(entries)
+
+
+def spell_forms(pieces: Pieces, first: Ints, last: Ints) -> list[list[str]]:
+    """Return the folded words of each span of pieces."""
+    sizes = last - first + 1
+    ends = np.cumsum(sizes)
+    places = np.arange(sizes.sum()) + np.repeat(first - (ends - sizes), sizes)
+    words = fold(pieces.words.written(places)).to_list()
+    shown = zip(words, pieces.words.flags[places].tolist(), strict=True)
+    words = ["" if flags & PROTECTED else word for word, flags in shown]  # A URL or code is never a target in raw text.
+    return [words[end - size : end] for end, size in zip(ends.tolist(), sizes.tolist(), strict=True)]
+
+
+def joined(words: Sequence[str]) -> str:
+    return "_".join(words)
+
+
+def steps_to(forms: Iterable[Sequence[str]]) -> Sites:
+    """Return the sites that `LONGER_FORM` must count for these forms to be found."""
+    steps = [(joined(words[:at]), words[at], joined(words[: at + 1])) for words in forms for at in range(1, len(words))]
+    return spelled_sites([("", label, form, word) for form, word, label in steps], LONGER_FORM.slots)
+
+
+def spelled_sites(rows: Sequence[Sequence[str]], slots: tuple[str, ...]) -> Sites:
+    """Make sites that stand in no text. A row is a head, a label and a value for each slot."""
+    spellings = Strings.of(cell for row in rows for cell in row)
+    hashes = spellings.hashes() * (np.diff(spellings.offsets) > 0)
+    columns = np.ascontiguousarray(hashes.reshape(len(rows), len(slots) + 2).T)
+    nowhere = np.zeros(len(rows), np.int32)
+    return Sites(nowhere, nowhere, columns[0], columns[1], slots, columns[2:], nowhere, lambda: spellings)
+
+
+def _entries(table: Table, feature: Feature, *values: Hashes) -> Ints:
+    nowhere = np.empty(len(values[0]), np.int32)
+    stacked = np.array(values) if len(values) > 1 else values[0][None]
+    sites = Sites(nowhere, nowhere, values[0], values[0], feature.slots, stacked, nowhere, lambda: _NO_SPELLINGS)
+    return table.entries(_FINDERS[feature], sites)[0]
+
+
+def _without_overlaps(first: Longs, last: Longs) -> Longs:
+    order = np.lexsort((-last, first))
+    first, last = first[order], last[order]
+    kept = np.ones(len(first), np.bool_)
+    kept[1:] = first[1:] != first[:-1]
+    reach = -1
+    for place in np.flatnonzero(kept & (last > first)).tolist():
+        if first[place] > reach:
+            reach = last[place]
+            kept[place + 1 : first.searchsorted(reach, "right")] = False
+    return order[kept]

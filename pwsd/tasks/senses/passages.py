@@ -1,0 +1,40 @@
+"""Tagged text, whatever format it came in."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_CLITIC = re.compile(r"(n't|'(s|d|m|t|re|ve|ll)?|[.,;:!?%)\]”])$", re.IGNORECASE)
+_QUOTES = {"``": "“", "''": "”", "`": "‘", "-LRB-": "(", "-RRB-": ")"}
+
+
+class Tag(NamedTuple):
+    head: str  # Empty where the target's own spelling names the word.
+    labels: tuple[str, ...]  # Training takes the first; any of them counts as right.
+    where: str  # File and line, for messages.
+
+
+class Target(NamedTuple):
+    start: int  # Offsets in the passage's UTF-8 bytes.
+    end: int
+    tag: Tag
+
+
+class Passage(NamedTuple):
+    text: bytes
+    targets: list[Target]
+
+
+def passage_of(words: Iterable[tuple[str, Tag | None]]) -> Passage:
+    """Write a corpus's tokens out as ordinary text, so that they are read just as raw text will be."""
+    text, targets, joins = bytearray(), [], True
+    for word, tag in words:
+        word = _QUOTES.get(word, word)
+        if not (joins or (_CLITIC.match(word) and not (word == "." and text[-1:].isupper()))):
+            text += b" "
+        start = len(text)
+        text += word.encode()
+        joins = word in ("“", "‘", "(", "[", "$")
+        if tag:
+            targets.append(Target(start, len(text), tag))
+    return Passage(bytes(text), targets)

@@ -1,0 +1,127 @@
+"""Find the tagged files among files, folders and tar archives, and read each in its format."""
+
+import io
+import logging
+import re
+import tarfile
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import PurePosixPath
+from typing import BinaryIO, NamedTuple
+
+from pwsd import files
+from pwsd.errors import InputError
+from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
+from pwsd.tasks.senses.passages import Passage, Tag, Target
+from pwsd.tasks.spreadsheet import NoHeaderError, parse_spreadsheet
+
+MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
+_KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)
+_XML_SUFFIX = re.compile(r"(\.data)?\.xml$", re.IGNORECASE)
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".txt")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(contextfile)?")
+
+
+class _Source(NamedTuple):
+    name: str
+    content: bytes
+    named: bool  # The user named it. Otherwise it may be a licence or a note beside the data.
+
+
+def read_files(paths: Sequence[str]) -> dict[str, list[Passage]]:
+    """Return each tagged file's passages, in an order that does not depend on that of `paths`."""
+    sources = {source.name: source for path in paths for source in _sources(str(path))}
+    keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
+    read = {name: _read(source, keys) for name, source in sorted(sources.items()) if not _is_key(name)}
+    if not any(passage.targets for passages in read.values() for passage in passages):
+        raise InputError(
+            f"There is no tagged example in {', '.join(map(str, paths))}; give a table of sentence, target and label, "
+            "Senseval or all-words XML, or SemCor."
+        )
+    return {name: passages for name, passages in read.items() if passages}
+
+
+def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
+    name, content, named = source
+    suffix = PurePosixPath(files.split_compression(name)[0]).suffix.lower()
+    markup = _MARKUP.match(content)
+    if markup and markup[1]:
+        return read_semcor(name, content)
+    if markup and (named or suffix == ".xml"):
+        return read_xml(name, content, partial(_key_lines, name, keys))
+    if named and suffix in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{name} is a workbook; save its sheet as CSV UTF-8.")
+    if not named and suffix not in _TABLE_SUFFIXES:
+        return []
+    try:
+        rows = parse_spreadsheet(name, content)
+    except NoHeaderError:
+        if named:
+            raise
+        logging.getLogger(__name__).warning("Skipped %s: it has no columns sentence, target and label.", name)
+        return []
+    tags = (Tag(row.lemma.lower(), (row.label,), row.where) for row in rows)
+    return [Passage(row.sentence.encode(), [Target(row.start, row.end, tag)]) for row, tag in zip(rows, tags, strict=True)]
+
+
+def _key_lines(name: str, keys: Mapping[str, _Source]) -> list[list[str]]:
+    """Take the key file of the same name, given or beside the XML, or else the only one that was given."""
+    stem, compression = _stem(name, _XML_SUFFIX), files.split_compression(name)[1]
+    if stem in keys:
+        return parse_keys(*keys[stem][:2])
+    for suffix in ".gold.key.txt", ".key.txt", ".key":
+        for path in stem + suffix, f"{stem}{suffix}.{compression}":
+            if files.exists(path):
+                return parse_keys(path, files.read_input(path))
+    if len(named := [source for source in keys.values() if source.named]) == 1:
+        return parse_keys(*named[0][:2])
+    raise InputError(f"{name} has no labels of its own; put its key file beside it as {stem}.gold.key.txt.")
+
+
+def _stem(name: str, suffix: re.Pattern[str]) -> str:
+    return suffix.sub("", files.split_compression(name)[0])
+
+
+def _is_key(name: str) -> bool:
+    return bool(_KEY_SUFFIX.search(files.split_compression(name)[0]))
+
+
+def _sources(path: str) -> Iterator[_Source]:
+    system = files.file_system(path)
+    if not system.isdir(path):
+        yield from _unpacked(path, named=True)
+        return
+    root = system.info(path)["name"].rstrip("/")
+    for found in system.find(path):
+        if not _is_hidden(inside := found.removeprefix(root)):
+            yield from _unpacked(path.rstrip("/") + inside, named=False)
+
+
+def _unpacked(path: str, named: bool) -> Iterator[_Source]:
+    with files.open_input(path) as file:
+        content = _whole(file, path)
+    if not files.split_compression(path)[0].lower().endswith((".tar", ".tgz")):
+        yield _Source(path, content, named)
+        return
+    if path.lower().endswith(".tgz"):
+        content = _whole(files.decompressed(io.BytesIO(content), "gz", path), path)
+    try:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
+            for member in archive:
+                if member.isfile() and not _is_hidden(member.name) and (inner := archive.extractfile(member)):
+                    name, compression = f"{path}/{member.name}", files.split_compression(member.name)[1]
+                    stream = files.decompressed(inner, compression, name) if compression else inner  # type: ignore[arg-type]
+                    yield _Source(name, _whole(stream, name), False)  # type: ignore[arg-type]
+    except tarfile.TarError as error:
+        raise InputError(f"{path} is damaged or no tar archive ({error}); download or copy it again.") from None
+
+
+def _whole(file: BinaryIO, name: str) -> bytes:
+    content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{name} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit for examples; split it.")
+    return content
+
+
+def _is_hidden(path: str) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(path).parts)
