@@ -1,20 +1,27 @@
 """Evaluate a built model, or a task's settings on splits of the examples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pwsd.errors import InputError
+from pwsd.arrays import Longs
+from pwsd.errors import InputError, UsageError
 from pwsd.evaluation.outcomes import Outcomes, judge
-from pwsd.evaluation.splits import Split, random_splits
+from pwsd.evaluation.splits import Split, cross_validation, random_splits
 from pwsd.model import Model
+from pwsd.settings import SCORER_NAMES
+from pwsd.tasks import JOBS_OF_TASK, make_task, settings_class
 from pwsd.tasks.base import Examples, Task
 from pwsd.training import train
 
+DEFAULT_RUNS = 10
 _CURVE_SHARES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)
 _CURVE_RUNS = 5
+
+PathName = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -42,12 +49,54 @@ class CurvePoint(NamedTuple):
     baseline: float
 
 
+def evaluate(
+    task: str,
+    gold: PathName | Sequence[PathName],
+    *,
+    model: PathName | None = None,
+    scorer: str | None = None,
+    train_size: int | None = None,
+    runs: int | None = None,
+    folds: int | None = None,
+    **settings: Any,
+) -> Evaluation:
+    """Score a model, by default the bundled one, against files of gold labels.
+
+    With `train_size` or `folds`, train on parts of those files instead, with any `settings` that `build` takes.
+    """
+    if task not in JOBS_OF_TASK:
+        raise UsageError(f"There is no task {task!r}; choose one of {', '.join(JOBS_OF_TASK)}.")
+    paths = list(map(fspath, [gold] if isinstance(gold, str | PathLike) else gold))
+    if sum(way is not None for way in (model, train_size, folds)) > 1:
+        raise UsageError("Give only one of --model, --train-size and --folds: the last two train models of their own.")
+    if train_size is None and runs is not None:
+        raise UsageError("--runs counts random splits; add --train-size.")
+    if train_size is None and folds is None:
+        if settings:
+            option = min(settings).replace("_", "-")
+            raise UsageError(f"--{option} is for training; give it to `pwsd build`, or add --train-size or --folds.")
+        built = Model.bundled(task) if model is None else Model.open(fspath(model))
+        if built.task.name != task:
+            raise UsageError(f"The model {built.name} is for {built.task.name}; give a model for {task}.")
+        return evaluate_model(built, built.task.read_examples(paths), scorer)
+    trained = make_task(task, settings_class(task)(scorer=scorer or SCORER_NAMES[0], **settings))
+    examples = trained.read_examples(paths)
+    _labelled(task, examples)
+    if train_size is None:
+        return evaluate_splits(trained, examples, cross_validation(examples.sites, folds or 0))
+    splits = random_splits(examples.sites, train_size, DEFAULT_RUNS if runs is None else runs)
+    return evaluate_splits(trained, examples, splits)
+
+
 def evaluate_model(model: Model, examples: Examples, scorer: str | None = None) -> Evaluation:
-    labelled = np.flatnonzero(examples.sites.label)
-    if not len(labelled):
-        raise InputError(f"The input holds no labelled example for the {model.task.name} task; check the file.")
     scorer = scorer or model.manifest["scorers"][0]
-    return Evaluation(examples, scorer, [judge(model, scorer, examples, labelled)], model)
+    outcomes = judge(model, scorer, examples, _labelled(model.task.name, examples))
+    if not (outcomes.answer.any() or outcomes.baseline_right.any()):
+        raise InputError(
+            f"The model {model.name} knows none of these examples' words; "
+            "give another with --model, or train on the examples with --train-size or --folds."
+        )
+    return Evaluation(examples, scorer, [outcomes], model)
 
 
 def evaluate_splits(task: Task, examples: Examples, splits: Iterable[Split]) -> Evaluation:
@@ -73,3 +122,9 @@ def curve_up_to(evaluation: Evaluation) -> list[CurvePoint]:
     runs, summary = min(len(evaluation.runs), _CURVE_RUNS), evaluation.summary()
     points = learning_curve(evaluation.model.task, evaluation.examples, sizes, runs)
     return [*points, CurvePoint(evaluation.train_size, summary["accuracy"], summary["baseline"])]
+
+
+def _labelled(task: str, examples: Examples) -> Longs:
+    if not examples.sites.label.any():
+        raise InputError(f"The input holds no labelled example for the {task} task; check that it is the right file.")
+    return np.flatnonzero(examples.sites.label)

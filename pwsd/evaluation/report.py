@@ -20,7 +20,7 @@ def report_page(evaluation: Evaluation, gold_names: Sequence[str]) -> str:
     if curve := curve_up_to(evaluation):
         figures["Learning curve"] = charts.learning_chart(curve, evaluation.scorer)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8")).render(
+    return environment.from_string(files(__package__).joinpath("data/report.html").read_text("utf-8")).render(
         summary=summary,
         gold_names=gold_names,
         model_name=evaluation.model.name,

@@ -19,13 +19,15 @@ def random_splits(sites: Sites, train_size: int, runs: int) -> Iterator[Split]:
             f"--train-size must be from 1 to {len(labelled) - 1}, to leave some of the {len(labelled)} examples "
             f"for testing; it is {train_size}."
         )
+    if runs < 1:
+        raise UsageError(f"--runs must be 1 or more, not {runs}.")
     for _ in range(runs):
         lined_up = _lined_up(sites, labelled, random.random(len(labelled)))
         picked = (np.arange(train_size) * len(labelled) + random.integers(len(labelled))) // train_size
         yield np.sort(lined_up[picked]), np.sort(np.delete(lined_up, picked))
 
 
-def folds(sites: Sites, count: int) -> Iterator[Split]:
+def cross_validation(sites: Sites, count: int) -> Iterator[Split]:
     """Test every site once."""
     labelled = np.flatnonzero(sites.label)
     if not 2 <= count <= len(labelled):
