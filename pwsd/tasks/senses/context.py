@@ -25,10 +25,10 @@ _REACH = 7  # How far a partner may stand.
 _BAG_REACH = 4 * BAG_WORDS
 _STEM_LETTERS, _ENDING_LETTERS = 5, 2
 
-_EDGE = "<EDGE>"
+ARTICLE_TAG, _EDGE = "<ARTICLE>", "<EDGE>"
 _SHAPES = [f"<{case}{place}>" for place in ("", ",first", "-", ",first-") for case in ("aa", "Aa", "AA", "AA")]
 _SHAPES += [shape.replace("<", "<-") for shape in _SHAPES]
-_NAMES = Strings.of([_EDGE, *_SHAPES, "<ARTICLE>"])
+_NAMES = Strings.of([_EDGE, *_SHAPES, ARTICLE_TAG])
 _EDGE_HASH, _SHAPE_HASHES = _NAMES.hashes()[0], _NAMES.hashes()[1:-1]
 _ARTICLE, _NO_TAG = len(Tag), len(Tag) + 1
 _TAG_HASHES = np.append(TAG_HASHES, [_NAMES.hashes()[-1], _EDGE_HASH])

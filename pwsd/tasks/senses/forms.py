@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pwsd.arrays import Hashes, Ints, Longs
+from pwsd.arrays import Hashes, Ints, Longs, Mask
 from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.strings import Strings
 from pwsd.tables.table import Table
@@ -19,7 +19,8 @@ from pwsd.text.tokens import PROTECTED, SENTENCE_START
 FORM = Feature("target", ("form",), by_head=False)
 FORM_AND_TAG = Feature("target+tag", ("form", "tag"), by_head=False)
 LONGER_FORM = Feature("target+next", ("form", "next"), by_head=False)
-_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM)}
+SKIPPED_TAG = Feature("skipped", ("tag",), by_head=False)  # A single word with this part of speech is no target.
+_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM, SKIPPED_TAG)}
 _NO_SPELLINGS = Strings.of(())
 
 
@@ -52,6 +53,10 @@ def heads_of(table: Table, form: Hashes, tag: Hashes) -> Hashes:
     entries = _entries(table, FORM_AND_TAG, form, tag)
     entries = np.where(entries >= 0, entries, _entries(table, FORM, form))
     return table.commonest_labels(entries)
+
+
+def is_skipped(table: Table, tag: Hashes) -> Mask:
+    return _entries(table, SKIPPED_TAG, tag) >= 0
 
 
 def spell_forms(pieces: Pieces, first: Ints, last: Ints) -> list[list[str]]:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pwsd.settings import BuildSettings, option
+from pwsd.settings import BootstrapSettings, option
 
 
 @dataclass(frozen=True)
-class Settings(BuildSettings):
-    wordnet: str | None = option(None, "WordNet's folder: a word without examples gets its first sense there.")
+class Settings(BootstrapSettings):
+    wordnet: bool = option(True, "Where 200 words or more have WordNet's keys, give all others their first sense.")

@@ -12,16 +12,16 @@ from pwsd.annotations import Annotations
 from pwsd.arrays import Hashes, Ints
 from pwsd.scorers.base import Design, Scorer
 from pwsd.settings import JobOptions
-from pwsd.sites import HEAD, Feature, Sites
+from pwsd.sites import Feature, Sites
 from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples, Task
 from pwsd.tasks.senses import forms
+from pwsd.tasks.senses.all_words import dictionary_rows, is_all_words
 from pwsd.tasks.senses.context import describe, lee_window
 from pwsd.tasks.senses.features import design
 from pwsd.tasks.senses.passages import Passage, Tag
 from pwsd.tasks.senses.pieces import Pieces, cut_into_pieces
 from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.senses.wordnet import first_senses
 from pwsd.tasks.spreadsheet import refuse
 from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
@@ -53,7 +53,9 @@ class Senses(Task):
             values = np.empty((len(self._slots), 0), np.uint64)
             return Sites(first, last, form, form, self._slots, values, first, lambda: _NO_STRINGS)
         sites = self._described(tokens, pieces, first, last, form, table.labels)
-        return replace(sites, head=forms.heads_of(table, form, self._tags(sites)))
+        tags = self._tags(sites)
+        sites, skipped = replace(sites, head=forms.heads_of(table, form, tags)), forms.is_skipped(table, tags)
+        return sites.take(~skipped | (last > first)) if skipped.any() else sites
 
     def read_examples(self, paths: Sequence[str]) -> Examples:
         from pwsd.tasks.senses.reading import read_files  # Not at the top: the filters start without the readers.
@@ -95,13 +97,9 @@ class Senses(Task):
         first, last = _pieces_within(pieces, sites.start, sites.end)
         long_forms = forms.spell_forms(pieces, first[last > first], last[last > first])
         counts = [(replace(sites, label=sites.head), (forms.FORM, forms.FORM_AND_TAG))]
-        if self.settings.wordnet:
-            senses = first_senses(self.settings.wordnet)
-            lemmas = {head: head[:-2].replace("-", "_") for head in senses}
-            long_forms += [lemma.split("_") for lemma in lemmas.values()]
-            counts.append((forms.spelled_sites(list(senses.items()), ()), (HEAD,)))
-            counts.append((forms.spelled_sites([("", *pair) for pair in lemmas.items()], ("form",)), (forms.FORM,)))
-        return [*counts, (forms.steps_to(long_forms), (forms.LONGER_FORM,))] if long_forms else counts
+        if long_forms:
+            counts.append((forms.steps_to(long_forms), (forms.LONGER_FORM,)))
+        return [*counts, *dictionary_rows()] if self.settings.wordnet and is_all_words(sites) else counts
 
     def _described(self, tokens: Tokens, pieces: Pieces, first: Ints, last: Ints, form: Hashes, names: Strings) -> Sites:
         """Return sites without heads or labels. `names` must spell those, and the forms of several words."""

@@ -1,10 +1,10 @@
 """WordNet's sense keys, such as bank%1:17:01::, and its index of them."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-from pwsd.errors import InputError
-from pwsd.files import exists, read_input
-from pwsd.tasks.spreadsheet import decoded
+from pwsd.files import read_input
 
 _SENSE_KEY = re.compile(r"([^%]+)%([1-5]):(\d\d):\d\d:")
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -27,16 +27,8 @@ def plain_key(key: str) -> str:
     return re.sub(r"\((a|p|ip)\)", "", key)
 
 
-def first_senses(folder: str) -> dict[str, str]:
-    """Return the first sense of each head."""
-    path = f"{folder}/index.sense"
-    if not exists(path):
-        raise InputError(f"There is no file {path}; give --wordnet the folder of WordNet's sense index.")
-    senses = {}
-    for number, line in enumerate(decoded(path, read_input(path)).splitlines(), 1):
-        fields = line.split()
-        if len(fields) != 4 or not (head := head_of(fields[0])):
-            raise InputError(f"{path}, line {number}: this is no line of WordNet's sense index; install it again.")
-        if fields[2] == "1":
-            senses[head] = plain_key(fields[0])
-    return senses
+@cache
+def first_senses() -> dict[str, str]:
+    """Return the first sense of each head in WordNet 3.0."""
+    keys = read_input(Path(__file__).parent / "data" / "first-senses.txt.xz").decode().split()
+    return {head: key for key in keys if (head := head_of(key))}
