@@ -47,7 +47,7 @@ class _LazyGroup(click.Group):
 def group() -> None:
     """Restore and correct English articles, tag word senses and speak numbers."""
     if not {"-h", "--help"} & set(sys.argv):
-        from .compiling import announce_compiling
+        from pwsd.compiling import announce_compiling
 
         announce_compiling()
 

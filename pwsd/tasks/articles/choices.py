@@ -8,9 +8,9 @@ from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import ARTICLE_BITS
 from pwsd.english.tags import Tag
+from pwsd.jit import filling_kernel
 from pwsd.scorers.base import Scorer
 from pwsd.sites import Sites
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import CURRENCY_SIGN, OPENING
 
 NONE, INDEFINITE, DEFINITE = range(3)

@@ -6,9 +6,9 @@ from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, WORD_A, WORD_AN, WORD_THE, A
 from pwsd.english.tags import Tag
+from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex
 from pwsd.strings import hashes_of
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import ALL_CAPS, SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".

@@ -9,9 +9,8 @@ from pwsd.arrays import Bytes, Flags, Ints, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.lexicon import bundled_lexicon
 from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, THE
-from pwsd.jit import inline
+from pwsd.jit import filling_kernel, inline
 from pwsd.strings import hashes_of
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROTECTED, PUNCTUATION, SENTENCE_START
 
 Votes = NDArray[np.int8]

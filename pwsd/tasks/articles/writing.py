@@ -6,32 +6,33 @@ from functools import cache
 import numpy as np
 
 from pwsd.annotations import Annotations
-from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
+from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
 from pwsd.english.analysis import Analysis
-from pwsd.english.stripping import ARTICLE_NAMES, IN_CAPITALS, NO_ARTICLE, OPENS_SENTENCE
-from pwsd.jit import inline
+from pwsd.english.stripping import ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, NO_ARTICLE, OPENS_SENTENCE, THE
+from pwsd.jit import filling_kernel, inline
 from pwsd.strings import Strings
-from pwsd.tasks.articles.capitals import is_name
-from pwsd.text.jit import filling_kernel
+from pwsd.tasks.articles.capitals import name_chances
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, LINE_START, PUNCTUATION, SPACE_BEFORE
 
 _LABELS = Strings.of(ARTICLE_NAMES)
 # A replacement is packed into one number: the article, its case, a space or none, and a letter whose case is swapped.
-_ARTICLE_BITS, _TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 3, 4, 8, 16, 5
+_TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 4, 8, 16, 5
 _NO_EDIT = -1
+_SURE_OF_CASE = 0.7  # A wrong capital is a new fault, so a word that may or may not be a name gets no article.
 _FIRST_WIDE_BYTE, _FIRST_THREE_BYTES = 0xC0, 0xE0
 
 
 def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Floats) -> Annotations:
     """Put these articles, as places in ARTICLE_NAMES, before these words, in place of any that stand there."""
     tokens = analysis.tokens
-    keeps_capital = analysis.notes[places] & OPENS_SENTENCE != 0
-    if keeps_capital.any():
-        keeps_capital[keeps_capital] = is_name(analysis, places[keeps_capital])
+    name_chance = np.zeros(len(places))
+    opening = (analysis.notes[places] & (OPENS_SENTENCE | ARTICLE_BITS) == OPENS_SENTENCE).nonzero()[0]
+    if len(opening):
+        name_chance[opening] = name_chances(analysis, places[opening], articles[opening] == THE)
     start, end, packed = np.empty((3, len(places)), np.int32)
     word_columns = analysis.source, analysis.article_token, analysis.notes
     token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags
-    if _fill_edits(start, end, packed, places, articles, keeps_capital, *word_columns, *token_columns):
+    if _fill_edits(start, end, packed, places, articles, name_chance, *word_columns, *token_columns):
         made = packed != _NO_EDIT
         start, end, packed, articles, probability = (
             column[made] for column in (start, end, packed, articles, probability)
@@ -46,7 +47,7 @@ def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Fl
 
 @cache
 def _unpacked(packed: int) -> bytes:
-    article = ARTICLE_NAMES[packed & _ARTICLE_BITS] if packed & _ARTICLE_BITS else ""
+    article = ARTICLE_NAMES[packed & ARTICLE_BITS] if packed & ARTICLE_BITS else ""
     article = article.upper() if packed & _UPPER else article.title() if packed & _TITLE else article
     letter = chr(packed >> _LETTER_SHIFT) if packed >> _LETTER_SHIFT else ""
     swapped = letter.swapcase()
@@ -74,7 +75,7 @@ def _fill_edits(
     packed: Ints,
     places: Longs,
     articles: Bytes,
-    keeps_capital: Mask,
+    name_chance: Doubles,
     source: Ints,
     article_token: Ints,
     notes: Bytes,
@@ -97,8 +98,10 @@ def _fill_edits(
             # A writer who opens a sentence with a small letter gets a small article.
             is_small = letter != 0 and not flags[word] & CAPITALIZED
             new |= _SPACE | (_UPPER if note & IN_CAPITALS else _TITLE if note & OPENS_SENTENCE and not is_small else 0)
-            if letter and flags[word] & CAPITALIZED and not keeps_capital[edit]:
+            if letter and flags[word] & CAPITALIZED and name_chance[edit] < _SURE_OF_CASE:
                 new, last = new | letter << _LETTER_SHIFT, letter_end
+                if name_chance[edit] > 1 - _SURE_OF_CASE:
+                    new, refused = _NO_EDIT, refused + 1
         elif new != NO_ARTICLE:
             first, last = np.int64(start[old]), np.int64(end[old])
             if flags[old] & CAPITALIZED:

@@ -1,8 +1,8 @@
 """Tell the user why the first run after an install is slow."""
 
+import sys
 from functools import cache
 
-import click
 from numba.core import event
 
 
@@ -10,9 +10,9 @@ class _FirstCompilation(event.Listener):
     announced = False
 
     def on_start(self, event: event.Event) -> None:
-        if not self.announced:
+        if not self.announced and event.data["dispatcher"].py_func.__module__.startswith("pwsd."):
             self.announced = True
-            click.echo("Compiling kernels; this happens once for each install.", err=True)
+            print("Compiling pwsd's kernels; this happens once for each install.", file=sys.stderr, flush=True)
 
     def on_end(self, event: event.Event) -> None:
         pass
