@@ -7,23 +7,23 @@ import numpy as np
 
 from pwsd.english.analysis import Analyser, Analysis
 from pwsd.english.lexicon import DATA_FOLDER
+from pwsd.english.tags import Tag
 from pwsd.english.train.treebank import Treebank
 from pwsd.files import read_input
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
-from pwsd.text.tokens import CAPITALIZED, PUNCTUATION
+from pwsd.text.tokens import PUNCTUATION
+
+_DETERMINERS = [Tag.DETERMINER, Tag.POSSESSIVE_PRONOUN, Tag.POSSESSIVE]
 
 
 def coverage(analysis: Analysis) -> dict[str, float]:
-    """Measure how many articles stand at a site, and whether the word after an opening one gets its case back."""
-    has_article = (analysis.article != 0) & ~analysis.article_in_title
-    opened = np.flatnonzero(has_article & analysis.opens_sentence & ~analysis.in_capitals)
-    has_capital = analysis.tokens.has(CAPITALIZED)[analysis.source[opened]]
+    """Measure how many articles stand at a site, those that open a title ("at The Hague") included."""
+    has_article = analysis.article != 0
     return {
         "articles at a site, %": 100 * has_article[analysis.phrases.start].sum() / has_article.sum(),
         "words per site": (~analysis.tokens.has(PUNCTUATION)).sum() / len(analysis.phrases),
-        "case after an opening article, %": 100 * np.mean((analysis.capital_share_at(opened) >= 0.5) == has_capital),
     }
 
 
@@ -33,10 +33,13 @@ def treebank_accuracy(analysis: Analysis, treebank: Treebank) -> dict[str, float
     head_of[analysis.source[analysis.phrases.start]] = analysis.source[analysis.phrases.head]
     first, head, _ = treebank.phrases[treebank.phrases[:, 2] == 1].T
     is_found, is_right = head_of[first] >= 0, head_of[first] == head
+    determined = treebank.phrases[treebank.phrases[:, 2] == 0, 0]
+    determined = determined[np.isin(treebank.tags[determined - 1], _DETERMINERS)]
     has_article = np.isin(first, analysis.source[analysis.article != 0])
     return {
         "phrases whose start is a site, %": 100 * is_found.mean(),
-        "right heads at those sites, %": 100 * is_right[is_found].mean(),
+        "sites after another determiner, %": 100 * np.mean(head_of[determined] >= 0),
+        "right heads at the phrases found, %": 100 * is_right[is_found].mean(),
         "right heads where an article stood, %": 100 * is_right[is_found & has_article].mean(),
         "right tags, %": 100 * np.mean(analysis.tag == treebank.tags[analysis.source]),
     }

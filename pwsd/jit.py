@@ -16,6 +16,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
+def filling_kernel(function: Function) -> Function:
+    """Compile a kernel that makes no array and returns none. It counts no references, which is far quicker."""
+    options = {"no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+
+
 def inline(function: Function) -> Function:
     """Compile a helper that only kernels call."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from pwsd.arrays import Bytes, Floats, Hashes, Ints, Longs, Mask
-from pwsd.english.capitals import capital_shares
+from pwsd.arrays import Bytes, Hashes, Ints, Mask
 from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
 from pwsd.english.lookup import TAG_HASHES, Lookup
-from pwsd.english.network import Network, padded_rows, row_table
+from pwsd.english.network import Network, row_table
 from pwsd.english.phrases import Phrases, find_phrases, word_rules
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
 from pwsd.text.tokens import Tokens
@@ -53,10 +52,6 @@ class Analysis(Lookup):
     def tag_hash(self) -> Hashes:
         return TAG_HASHES.take(self.tag)
 
-    def capital_share_at(self, places: Ints | Longs) -> Floats:
-        """Return the probability that each of these words keeps its capital when an article goes before it."""
-        return capital_shares(self.lexicon, self.words, self.notes, places)
-
 
 class Analyser:
     def __init__(self, lexicon: Lexicon, network: Network) -> None:
@@ -73,7 +68,7 @@ class Analyser:
         stripped = strip_articles(tokens)
         words = stripped.words
         entries = self.lexicon.entries(words, stripped.notes)
-        tags, logits = self.network.predict(padded_rows(self._row_table, entries, words.flags), words.flags)
+        tags, logits = self.network.predict(self._row_table, entries, words.flags)
         phrases = find_phrases(words.flags, entries, self._rules, tags, logits)
         return Analysis(
             words, entries, self.lexicon, tokens, stripped.source, tags, phrases, stripped.article_token, stripped.notes

@@ -6,10 +6,11 @@ import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Floats, Ints
 from pwsd.english.lexicon import Lexicon
-from pwsd.english.network import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE, Logits
+from pwsd.english.network import Logits
 from pwsd.english.tags import Tag
+from pwsd.english.vectors import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE
+from pwsd.jit import filling_kernel
 from pwsd.strings import hashes_of
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import (
     ALL_CAPS,
     CURRENCY_SIGN,
@@ -20,21 +21,24 @@ from pwsd.text.tokens import (
     SPACE_BEFORE,
 )
 
-# A word starts a site if it probably starts a phrase, or if an article has this small chance of standing there.
-LEAST_ARTICLE_PROBABILITY = 0.04
-_LEAST_ARTICLE_LOGIT = round(LOGIT_SCALE * np.log(LEAST_ARTICLE_PROBABILITY / (1 - LEAST_ARTICLE_PROBABILITY)))
+# A word starts a site if it probably starts a phrase, or if an article has a small chance of standing there. After what
+# looks like another determiner, only a good chance will do: "said that the dog", "gave her a book".
+_SMALL_CHANCE, _GOOD_CHANCE = (round(LOGIT_SCALE * np.log(chance / (1 - chance))) for chance in (0.04, 0.25))
 _PROBABILITIES = (1 / (1 + np.exp(-np.arange(-128, 128) / LOGIT_SCALE))).astype(np.float32)
 _LONGEST_PHRASE = 12
 
-_NEVER_STARTS, _NEVER_PRECEDES, _IS_DASH = 1, 2, 4
+_NEVER_STARTS, _NEVER_PRECEDES, _OFTEN_PRECEDES, _IS_DASH = 1, 2, 4, 8
 _RULES = {
     _NEVER_STARTS: """a an the my your his her its our their this that these those each every another any some no
         either neither whose which what i me you he him she it we us they them myself yourself himself herself
         itself ourselves themselves 's n't 're 've 'll 'd 'm""",
     _NEVER_PRECEDES: "a an the my your his its our their every whose",
+    _OFTEN_PRECEDES: "all both half such quite",
     _IS_DASH: "— --",
 }
 _NAME, _NUMBER = int(Tag.NAME), int(Tag.NUMBER)
+_DETERMINERS = sum(1 << tag for tag in (Tag.DETERMINER, Tag.POSSESSIVE_PRONOUN, Tag.POSSESSIVE))
+_ADJECTIVES = sum(1 << tag for tag in (Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.SUPERLATIVE, Tag.ORDINAL))
 
 
 @dataclass(frozen=True)
@@ -62,25 +66,29 @@ def word_rules(lexicon: Lexicon) -> Bytes:
 
 def find_phrases(flags: Flags, entries: Ints, rules: Bytes, tags: Bytes, logits: Logits) -> Phrases:
     places, probabilities = np.empty((3, len(flags)), np.int32), np.empty((2, len(flags)), np.float32)
-    count = _find_starts(places[0], flags, entries, rules, logits)
+    count = _find_starts(places[0], flags, entries, rules, tags, logits)
     (start, head, last), (confidence, phrase_probability) = places[:, :count], probabilities[:, :count]
     _complete_phrases(head, last, confidence, phrase_probability, start, flags, tags, logits, _PROBABILITIES)
     return Phrases(start, head, last, confidence, phrase_probability)
 
 
 @filling_kernel
-def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, logits: Logits) -> int:
+def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, tags: Bytes, logits: Logits) -> int:
     count = 0
-    is_barred = has_room = False  # By the word before. Bitwise logic, since these branches are unpredictable.
+    is_barred = is_determined = has_room = False  # By the words before. Bitwise logic avoids unpredictable branches.
     for at in range(len(flags)):
         flag, rule = flags[at], rules[np.uint64(entries[at])]
-        is_wanted = (logits[at, STARTS_PHRASE] >= 0) | (logits[at, FOLLOWS_ARTICLE] >= _LEAST_ARTICLE_LOGIT)
+        is_determined &= flag & SENTENCE_START == 0
+        is_possible = (logits[at, STARTS_PHRASE] >= 0) | (logits[at, FOLLOWS_ARTICLE] >= _SMALL_CHANCE)
+        is_wanted = is_possible & (not is_determined) | (logits[at, FOLLOWS_ARTICLE] >= _GOOD_CHANCE)
         is_word = (flag & (PUNCTUATION | PROTECTED) == 0) | (flag & (OPENING | CURRENCY_SIGN) != 0)
         may_start = (rule & _NEVER_STARTS == 0) | (flag & ALL_CAPS != 0)  # "the US"
         is_free = (flag & SENTENCE_START != 0) | (not is_barred) & (has_room | (flag & SPACE_BEFORE != 0))
         starts[np.uint64(count)] = at
         count += is_wanted & is_word & may_start & is_free
         is_barred = (rule & _NEVER_PRECEDES != 0) | is_barred & (flag & OPENING != 0)
+        is_determined &= _ADJECTIVES >> tags[at] & 1 != 0
+        is_determined |= (_DETERMINERS >> tags[at] & 1 != 0) & (rule & _OFTEN_PRECEDES == 0)
         has_room = (flag & OPENING != 0) | (rule & _IS_DASH != 0)
     return count
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes, Ints
-from pwsd.jit import inline
+from pwsd.jit import filling_kernel, inline
 from pwsd.key_index import KeyIndex, place_of
 from pwsd.strings import hashes_of
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import (
     ALL_CAPS,
     BLOCK,

@@ -10,9 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pwsd.arrays import Bytes, Hashes, Ints, Longs
-from pwsd.jit import inline
+from pwsd.jit import filling_kernel, inline
 from pwsd.strings import Strings
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import BLOCK, CODE, PLACEHOLDER, TAG, URL
 
 _ADDRESS_CHARACTER = rb"""(?: (?! \xe2\x80 | \xc2[\x80-\xa0\xbb] ) [^\x00-\x20\x7f<>"`()] )"""

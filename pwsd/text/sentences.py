@@ -7,10 +7,9 @@ capitalized article after an abbreviation ("in the U.K. The dog"), which is all 
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes
-from pwsd.jit import inline
+from pwsd.jit import filling_kernel, inline
 from pwsd.key_index import KeyIndex, place_of
 from pwsd.strings import hashes_of
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import (
     ABBREVIATION,
     BLOCK,

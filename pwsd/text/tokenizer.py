@@ -8,7 +8,7 @@ import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
 from pwsd.hashing import HASH_START, hash_finish, hash_step
-from pwsd.jit import inline
+from pwsd.jit import filling_kernel, inline
 from pwsd.text import characters
 from pwsd.text import tokens as flag
 from pwsd.text.batch import Batch
@@ -26,13 +26,13 @@ from pwsd.text.characters import (
     hash_character,
     read_character,
 )
-from pwsd.text.jit import filling_kernel
 from pwsd.text.protected import protected_spans
 from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
 from pwsd.text.tokens import Tokens
 
 _NEWLINE, _BLANK, _DOUBLE_QUOTE, _APOSTROPHE, _ASTERISK, _COMMA, _HYPHEN, _PERIOD = b"\n \"'*,-."
 _CAPITAL_I, _N, _T = b"Int"
+_EM_DASH = ord("—")
 _CLITICS = tuple(int.from_bytes(ending) for ending in (b"s", b"d", b"m", b"re", b"ve", b"ll"))
 _NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
 
@@ -186,7 +186,7 @@ def _scan(
                 word = hash_finish(state)
                 if flags & flag.OPENING and code in (_DOUBLE_QUOTE, _APOSTROPHE):
                     word = flag.OPENING_DOUBLE_QUOTE if code == _DOUBLE_QUOTE else flag.OPENING_SINGLE_QUOTE
-                after_gap = flags & flag.OPENING != 0
+                after_gap = flags & flag.OPENING != 0 or code == _EM_DASH or (code == _HYPHEN and end > at + 1)
             place = np.uint64(count)
             starts[place], ends[place], words[place], token_flags[place] = at, end, word, flags | pending
             count, at, pending = count + 1, end, 0

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from pwsd.arrays import Flags, Hashes, Ints, Longs, Mask
+from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex
 from pwsd.strings import Strings, copy_spans, hashes_of
 from pwsd.text.batch import Batch
 from pwsd.text.characters import fold
-from pwsd.text.jit import filling_kernel
 
 SENTENCE_START = 1 << 0
 DOCUMENT_START = 1 << 1  # Also starts a sentence and a line.

@@ -7,13 +7,14 @@ import click
 import numpy as np
 
 from pwsd.english.lexicon import DATA_FOLDER, Lexicon
-from pwsd.english.network import CASES, TAG_LANES, Network
+from pwsd.english.network import CASES, Network
 from pwsd.english.train.classes import with_classes
 from pwsd.english.train.corpus import Part, tokenized
 from pwsd.english.train.distil import Lesson, teacher_windows, train_network, train_teacher
 from pwsd.english.train.inflection import with_base_forms
 from pwsd.english.train.treebank import Treebank
 from pwsd.english.train.vocabulary import choose_entries, with_capitals
+from pwsd.english.vectors import TAG_LANES
 from pwsd.errors import PwsdError
 
 _EVERYDAY_WEIGHT = 3  # An encyclopedia has little everyday prose, so what there is counts for more.
@@ -41,7 +42,7 @@ def train_finder(lexicon: Lexicon, treebank: Treebank, parts: Sequence[Part], se
 @click.argument("corpus", nargs=-1, required=True)
 @click.option("--treebank", "treebank_path", required=True, help="A CoNLL-U file with Penn tags.")
 @click.option("--everyday", multiple=True, help="More text, of an everyday kind. It counts three times.")
-@click.option("--network-files", default=4, show_default=True, help="How many files of CORPUS the network reads.")
+@click.option("--network-files", default=5, show_default=True, help="How many files of CORPUS the network reads.")
 @click.option("-o", "--output", type=click.Path(file_okay=False, path_type=Path), default=DATA_FOLDER)
 @click.option("--seed", default=0, show_default=True)
 def main(

@@ -12,7 +12,7 @@ from pwsd.arrays import Doubles, Flags, Floats, Ints, Longs
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import COARSE_CLASSES, FINE_CLASSES
 from pwsd.english.train.corpus import Part, tokenized
-from pwsd.text.jit import filling_kernel
+from pwsd.jit import filling_kernel
 from pwsd.text.tokens import SENTENCE_START
 
 _OFFSETS = (-2, -1, 1, 2)

@@ -12,20 +12,11 @@ import numpy as np
 from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import FINE_CLASSES
-from pwsd.english.network import (
-    CASES,
-    FIRST_OWN_ROW,
-    FOLLOWS_ARTICLE,
-    LANES,
-    LOGIT_SCALE,
-    OUTPUT_SHIFT,
-    STARTS_PHRASE,
-    TAG_LANES,
-    Network,
-)
+from pwsd.english.network import CASES, FIRST_OWN_ROW, Network
 from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, strip_articles
 from pwsd.english.train.learner import Learner, Windows, forms_of
 from pwsd.english.train.treebank import Treebank
+from pwsd.english.vectors import FOLLOWS_ARTICLE, LANES, LOGIT_SCALE, OUTPUT_SHIFT, STARTS_PHRASE, TAG_LANES
 from pwsd.text.tokens import CAPITALIZED, SENTENCE_START, Tokens
 
 _OWN_ROWS = 3_600

@@ -10,7 +10,8 @@ import numba
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs
-from pwsd.english.network import CASES, LANES, OUTPUTS, TAG_LANES, WINDOW, WORDS_BEFORE
+from pwsd.english.network import CASES
+from pwsd.english.vectors import LANES, OUTPUTS, TAG_LANES, WINDOW, WORDS_BEFORE
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
 
 _TAG_SHARPNESS = np.float32(2.5)  # Keeps the tag lanes as small as the others, so that one scale fits all in 8 bits.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pwsd.arrays import Bytes, Floats, Ints
-from pwsd.english.network import GOES_ON, IS_HEAD, OUTPUTS, STARTS_PHRASE
 from pwsd.english.tags import Tag
+from pwsd.english.vectors import GOES_ON, IS_HEAD, OUTPUTS, STARTS_PHRASE
 from pwsd.files import read_input
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch

@@ -16,9 +16,9 @@ from pwsd.english.lexicon import (
 )
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
 from pwsd.english.train.corpus import Part, tokenized
+from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex
 from pwsd.strings import Strings
-from pwsd.text.jit import filling_kernel
 from pwsd.text.tokens import CAPITALIZED, PROTECTED, Tokens
 
 WORDS = 90_000
