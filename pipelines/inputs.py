@@ -1,7 +1,6 @@
 """From the files, folders and globs that a user names to a sorted list of inputs."""
 
 import glob
-import hashlib
 import os
 import posixpath
 import stat
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pwsd.errors import InputError, UsageError
-from pwsd.files import absolute, exists, file_system, is_remote, open_raw, unreadable
+from pwsd.files import absolute, exists, file_checksum, file_system, is_remote, unreadable
 
 _HIDDEN = (".", "_")
 _REMOTE_VERSIONS = ("ETag", "etag", "generation", "LastModified", "last_modified", "mtime", "created")
@@ -26,20 +25,17 @@ class Input:
     stamp: str  # Changes whenever the content may have.
 
     def checksum(self) -> str:
-        """Read the file as it is stored, and return its SHA-256."""
-        digest = hashlib.sha256()
-        with open_raw(self.path) as file:
-            while chunk := file.read(1 << 20):
-                digest.update(chunk)
-        return digest.hexdigest()
+        return file_checksum(self.path)
 
     def is_unchanged(self) -> bool:
         return exists(self.path) and _size_and_stamp(self.path)[1] == self.stamp
 
 
 def find_inputs(arguments: Sequence[str], written: Sequence[str] = ()) -> list[Input]:
-    """Return the inputs by name, each once. `written` are the folders that the job replaces or fills."""
-    written = [_resolved(absolute(folder)) for folder in written]
+    """Return the inputs by name, each once. `written` are the places that the job replaces or fills."""
+    if not arguments:
+        raise UsageError("There is no input; give files, folders or globs.")
+    written = [resolved(absolute(folder)) for folder in written]
     roots, found = [], {}
     for argument in arguments:
         try:
@@ -67,13 +63,13 @@ def _expand(argument: str, written: Sequence[str]) -> tuple[str, dict[str, tuple
     else:
         raise InputError(f"There is no file or folder {argument}; check the name.")
     for folder in written:
-        if is_within(_resolved(root), folder) or (matches == [path] and is_within(_resolved(path), folder)):
-            raise UsageError(f"The input {argument} lies in {folder}, which this run writes; choose another folder.")
+        if is_within(resolved(root), folder) or (matches == [path] and is_within(resolved(path), folder)):
+            raise UsageError(f"The input {argument} lies in {folder}, which this run writes; choose another place.")
     files = {
         file: _size_and_stamp(file, listed)
         for match in matches
         for file, listed in (_files_under(match) if _is_folder(match) else [(match, None)])
-        if not any(is_within(real, folder) for real in [_resolved(file)] for folder in written)
+        if not any(is_within(real, folder) for real in [resolved(file)] for folder in written)
     }
     if not files:
         raise InputError(f"No file matches {argument}; check the name (names that start with . or _ are left out).")
@@ -132,7 +128,7 @@ def _size_and_stamp(path: str, listed: dict[str, Any] | None = None) -> tuple[in
     return status.st_size, f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
 
 
-def _resolved(path: str) -> str:
+def resolved(path: str) -> str:
     return path if is_remote(path) else os.path.realpath(path or "/")
 
 

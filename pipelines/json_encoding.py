@@ -3,19 +3,34 @@
 import base64
 from collections.abc import Sequence
 
+import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pwsd.arrays import Bytes, Longs
+from pwsd.jit import inline, kernel
+from pwsd.strings import Strings
+
 _STRING = pa.large_string()
+_SPACE, _QUOTE, _BACKSLASH = b' "\\'
+_LONGEST_ESCAPE = 6
+_SPELLINGS = [orjson.dumps(chr(byte))[1:-1] for byte in range(_BACKSLASH + 1)]
+_ESCAPES = np.array([list(spelling.ljust(_LONGEST_ESCAPE)) for spelling in _SPELLINGS], np.uint8)
+_ESCAPE_SIZES = np.array([*map(len, _SPELLINGS)], np.uint8)
 
 
 def json_objects(table: pa.RecordBatch) -> pa.LargeStringArray:
     """Return each row as a JSON object."""
+    return concatenated([*json_members(table), "}"])
+
+
+def json_members(table: pa.RecordBatch) -> list[pa.Array | str]:
+    """Return the parts of each row's object, up to its closing brace."""
     parts: list[pa.Array | str] = []
     for name, column in zip(table.schema.names, table.columns, strict=True):
         parts += [("," if parts else "{") + json_key(name), json_values(column)]
-    return concatenated([*parts, "}"])
+    return parts
 
 
 def json_key(name: str) -> str:
@@ -52,11 +67,47 @@ def concatenated(parts: Sequence[pa.Array | str]) -> pa.LargeStringArray:
     return pc.binary_join_element_wise(*typed)
 
 
-def _quoted(strings: pa.LargeStringArray) -> pa.LargeStringArray:
-    from pwsd.strings import Strings
+def content_of(strings: pa.LargeStringArray) -> memoryview:
+    """Return the strings' bytes, end to end."""
+    return Strings.from_arrow(strings).data.data
 
-    quoted = json_strings(Strings.from_arrow(strings.fill_null("") if strings.null_count else strings)).to_arrow()
+
+def json_strings(strings: Strings) -> pa.LargeStringArray:
+    return Strings(*_quote(strings.data, strings.offsets, _ESCAPES, _ESCAPE_SIZES)).to_arrow()
+
+
+def _quoted(strings: pa.LargeStringArray) -> pa.LargeStringArray:
+    quoted = json_strings(Strings.from_arrow(strings.fill_null("") if strings.null_count else strings))
     return pc.if_else(strings.is_valid(), quoted, None) if strings.null_count else quoted
+
+
+@kernel
+def _quote(data: Bytes, offsets: Longs, escapes: Bytes, escape_sizes: Bytes) -> tuple[Bytes, Longs]:
+    room = len(data) + 2 * len(offsets)
+    for byte in data:
+        room += _LONGEST_ESCAPE * _needs_escape(byte)
+    quoted, quoted_offsets, size = np.empty(room, np.uint8), np.empty(len(offsets), np.int64), np.uint64(0)
+    quoted_offsets[0], one = 0, np.uint64(1)
+    for text in range(1, len(offsets)):
+        quoted[size] = _QUOTE
+        size += one
+        for byte in data[offsets[text - 1] : offsets[text]]:
+            if _needs_escape(byte):
+                for at in range(escape_sizes[byte]):
+                    quoted[size] = escapes[byte, at]
+                    size += one
+            else:
+                quoted[size] = byte
+                size += one
+        quoted[size] = _QUOTE
+        size += one
+        quoted_offsets[text] = size
+    return quoted[:size], quoted_offsets
+
+
+@inline
+def _needs_escape(byte: int) -> bool:
+    return (byte < _SPACE) | (byte == _QUOTE) | (byte == _BACKSLASH)
 
 
 def _as_string(value: object) -> str:

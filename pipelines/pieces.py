@@ -13,12 +13,11 @@ from pwsd.errors import InputError
 from pwsd.files import create, decompressed, open_input, open_raw, split_compression
 
 from .inputs import Input
-from .options import ReadOptions, RejectLimit
+from .options import PART_BYTES, ReadOptions, RejectLimit
 from .readers import LINE_FORMATS, format_by_name, reader, recognize
 from .readers.base import Block, Source
 from .steps import stop_if_aborted
 
-PIECE_BYTES = 32 << 20
 _PIECES_LEFT_WHOLE = 2  # Cutting takes a pass over the file, which a file of only so many pieces is not worth.
 _SLOWNESS = {"mediawiki": 4}  # Pieces of such formats are smaller.
 _USUAL_PACKING = 4
@@ -43,7 +42,7 @@ class Piece:
     @property
     def key(self) -> str:
         """Changes with the input and with the way it is read."""
-        described = repr((self.input, self.options, PIECE_BYTES, self.number))
+        described = repr((self.input, self.options, self.number))
         return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     @property
@@ -56,7 +55,11 @@ class Piece:
 
     @property
     def is_large(self) -> bool:
-        return self.size > _PIECES_LEFT_WHOLE * _piece_bytes(format_by_name(self.source))
+        return self.size > _PIECES_LEFT_WHOLE * _piece_bytes(self.options, self.known_format)
+
+    @property
+    def known_format(self) -> str | None:
+        return self.format or format_by_name(self.source)
 
     @property
     def _copy(self) -> str:
@@ -82,7 +85,7 @@ def cut(whole: Piece) -> list[dict[str, Any]]:
         for number in count():
             if (first := next(blocks, None)) is None:
                 break
-            taken = _up_to(_piece_bytes(kind), chain([first], blocks))
+            taken = _up_to(_piece_bytes(whole.options, kind), chain([first], blocks))
             sizes = [block.size for block in taken] if in_place else _copy(taken, replace(whole, number=number))
             start = (offset, first.lines[0], first.context.decode()) if in_place else None
             cuts.append({"size": sum(sizes), "blocks": len(sizes), "format": kind, "start": start})
@@ -112,8 +115,15 @@ def read_blocks(piece: Piece) -> Iterator[tuple[str, Block]]:
             yield from ((piece.format, pickle.load(copy)) for _ in range(piece.blocks or 0))
 
 
-def _piece_bytes(input_format: str | None) -> int:
-    return PIECE_BYTES // _SLOWNESS.get(input_format or "", 1)
+def is_parquet(piece: Piece) -> bool:
+    if piece.known_format:
+        return piece.known_format == "parquet"
+    with open_input(piece.input.path) as file:
+        return recognize(file, piece.source)[0] == "parquet"
+
+
+def _piece_bytes(options: ReadOptions, input_format: str | None) -> int:
+    return options.part_bytes // _SLOWNESS.get(input_format or "", 1)
 
 
 def _up_to(size: int, blocks: Iterator[Block]) -> Iterator[Block]:
@@ -139,6 +149,6 @@ def _packing_of_start(path: str, compression: str) -> float:
         sample = decompressed(io.BytesIO(file.read(_SAMPLE_BYTES)), compression, path)
     size = 0
     with suppress(InputError):  # The sample ends too early, of course.
-        while size < PIECE_BYTES and (data := sample.read1(_SAMPLE_BYTES)):
+        while size < PART_BYTES and (data := sample.read1(_SAMPLE_BYTES)):
             size += len(data)
     return size / _SAMPLE_BYTES

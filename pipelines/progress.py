@@ -5,10 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
+def is_watched() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 @contextmanager
 def progress_bar(label: str, total_bytes: int) -> Iterator[Callable[[int], None] | None]:
     """Give a function that shows how many bytes are done, or None where nobody would see it."""
-    if not sys.stderr.isatty():
+    if not is_watched():
         yield None
         return
     from rich import progress

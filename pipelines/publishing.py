@@ -18,6 +18,7 @@ from pwsd.schema import read_schema
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME
 
 Files = Mapping[str, bytes | str]  # By name in the output: the content, or the path of a finished file.
+_MOST_FILES_FLUSHED_SINGLY = 500
 _CURRENT_FOLDER, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE, which is RENAME_SWAP on macOS.
 
 
@@ -60,6 +61,9 @@ def publish_folder(files: Files, output: str, command: str) -> None:
     """Make the output hold these files instead of those of the last run. Files that the user added stay."""
     check_replaceable(output, command)
     earlier = _maker_and_files(output)[1]
+    for name in files.keys() - earlier if earlier else ():
+        if exists(f"{output}/{name}"):
+            raise UsageError(f"{output}/{name} was not written by pwsd, and would be replaced; move it, and run again.")
     if is_remote(output):
         _publish_objects(files, output, earlier, command)
         return
@@ -68,8 +72,9 @@ def publish_folder(files: Files, output: str, command: str) -> None:
     try:
         new.mkdir()
         for name, content in files.items():
-            _place(content, new / name)
-        _carry_over(Path(output), new, earlier | files.keys())
+            place_file(content, new / name)
+        _flush(new, files)
+        _carry_over(Path(output), new, earlier)
         _swap(new, Path(output))
     finally:
         remove(new)
@@ -89,7 +94,7 @@ def _maker_and_files(output: str) -> tuple[str | None, set[str]]:
     return None, set()
 
 
-def _place(content: bytes | str, target: Path) -> None:
+def place_file(content: bytes | str, target: Path) -> None:
     """The work folder keeps its file, so that a run that dies now can still resume."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if isinstance(content, str) and not is_remote(content):
@@ -109,18 +114,33 @@ def _copy(content: bytes | str, target: str) -> None:
 
 def _carry_over(old: Path, new: Path, ours: set[str]) -> None:
     for path in old.rglob("*"):
-        if (name := path.relative_to(old).as_posix()) not in ours and (path.is_symlink() or not path.is_dir()):
+        if (name := path.relative_to(old).as_posix()) in ours:
+            continue
+        if path.is_symlink() or not path.is_dir():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, new / name, follow_symlinks=False)
+            try:
+                os.link(path, new / name, follow_symlinks=False)
+            except OSError:
+                shutil.copy2(path, new / name, follow_symlinks=False)
+        elif not names_in(path):
+            (new / name).mkdir(parents=True, exist_ok=True)
     if old.exists():
         shutil.copymode(old, new)
+
+
+def _flush(folder: Path, files: Files) -> None:
+    """Without this, a power cut could leave the new names with no content."""
+    if len(files) > _MOST_FILES_FLUSHED_SINGLY:
+        os.sync()
+        return
+    for name in files:
+        with (folder / name).open("rb") as file:
+            os.fsync(file.fileno())
 
 
 def _swap(new: Path, output: Path) -> None:
     """Put the new folder in the output's place, in one step where the file system can."""
     system = ctypes.CDLL(None, use_errno=True)
-    with _opened(new) as folder:  # Without this, a power cut could leave the new names with no content.
-        system.syncfs(folder) if hasattr(system, "syncfs") else os.sync()
     if output.exists():
         if hasattr(system, "renameat2"):
             failed = system.renameat2(_CURRENT_FOLDER, bytes(new), _CURRENT_FOLDER, bytes(output), _EXCHANGE)
@@ -133,15 +153,6 @@ def _swap(new: Path, output: Path) -> None:
         remove(old := beside(str(output), "old"))
         shutil.move(output, old)
     new.rename(output)
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
 
 
 def _publish_objects(files: Files, output: str, earlier: set[str], command: str) -> None:

@@ -5,8 +5,7 @@ import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -17,17 +16,18 @@ from platformdirs import user_cache_path
 from pwsd.errors import InputError, PwsdError, UsageError
 from pwsd.files import absolute, exists, is_remote, names_in, remove, write_bytes
 
-from .inputs import Input, find_inputs, is_within
+from .inputs import Input, find_inputs, is_within, resolved
 from .options import ReadOptions, RunOptions
 from .pieces import Piece, cut, pieces_of, whole_piece
 from .publishing import Files, beside, check_replaceable, locked, publish_folder
-from .readers import format_by_name
 from .reading import Report, by_input, report_path
 from .steps import AnyItem, read_json_files, run_steps
-from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary, summary_bytes
+from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary, is_summary, summary_bytes
+from .workers import Processes
 
 _PARSED_IN_PYTHON = ("mediawiki", "wet", "csv")
 _BYTES_WORTH_PROCESSES = 16 << 20
+_ITEMS_WORTH_PROCESSES = 1000  # So many are small, and their time goes to Python rather than to kernels.
 
 
 class Run:
@@ -40,6 +40,7 @@ class Run:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._reports: Sequence[Report] = ()
         self._resumed = 0
+        self.processes = Processes()
 
     def pieces(self, inputs: Sequence[Input]) -> list[Piece]:
         """Return the pieces of some of the inputs, in order."""
@@ -47,10 +48,10 @@ class Run:
         def whole(found: Input) -> Piece:
             return whole_piece(found, self.reading, self.options.max_rejects, self.work)
 
-        with ThreadPoolExecutor(self.options.workers) as threads:
-            wholes = list(threads.map(whole, inputs))
+        wholes = list(map(whole, inputs))
         large = [piece for piece in wholes if piece.is_large]
-        cuts, _ = run_steps("Cutting", cut, large, self.work, self.options, _are_parsed_in_python(large))
+        processes = self.processes if _are_parsed_in_python(large) else None
+        cuts, _ = run_steps("Cutting", cut, large, self.work, self.options, processes)
         cuts_of = dict(zip(large, cuts, strict=True))
         return [piece for whole in wholes for piece in pieces_of(whole, cuts_of.get(whole, ()))]
 
@@ -60,7 +61,8 @@ class Run:
         """Call a function for each item that no earlier run finished under this label, and return all results."""
         holds_gil = holds_gil and sum(item.size for item in items) > _BYTES_WORTH_PROCESSES
         holds_gil |= _are_parsed_in_python([item for item in items if isinstance(item, Piece)])
-        results, resumed = run_steps(label, function, items, self.work, self.options, holds_gil)
+        processes = self.processes if holds_gil or len(items) >= _ITEMS_WORTH_PROCESSES else None
+        results, resumed = run_steps(label, function, items, self.work, self.options, processes)
         self._resumed += resumed
         return results
 
@@ -135,11 +137,12 @@ def start_run(
 
     `key` must describe all that decides the steps' results, besides their items' keys and `reading`.
     """
-    output = absolute(output) if is_remote(output) else os.path.realpath(absolute(output))
+    output = _resolved_output(output, options)
     run, (lock, works) = Run(command, output, reading, options), _lock_and_work_folder(output, options)
     try:
-        run.inputs = find_inputs(arguments, [output, works, *also_written])
-        _check_places(run, works)
+        run.inputs = find_inputs(arguments, [output, works, *also_written, *filter(None, [options.summary])])
+        if is_within(resolved(works), output):
+            raise UsageError(f"--work-dir lies in {output}, which is replaced whole; choose a folder outside it.")
         with locked(lock, output):
             check_replaceable(output, command)
             run.work = f"{works}/{_digest(version('pwsd'), command, key, reading)}"
@@ -147,7 +150,8 @@ def start_run(
                 if f"{works}/{name}" != run.work:
                     remove(f"{works}/{name}")
             try:
-                yield run
+                with closing(run.processes):
+                    yield run
             except BaseException as error:
                 run.report_failure(error, works if names_in(run.work) else None)
                 raise
@@ -165,6 +169,29 @@ def start_run(
         raise
 
 
+@contextmanager
+def failure_reported(command: str, output: str, options: RunOptions) -> Iterator[None]:
+    """For what comes before `start_run`, such as loading a model: a failure still leaves the --summary file."""
+    run = Run(command, _resolved_output(output, options), ReadOptions(), options)
+    try:
+        yield
+    except BaseException as error:
+        run.report_failure(error, None)
+        raise
+
+
+def _resolved_output(output: str, options: RunOptions) -> str:
+    """Also make sure that the summary, which even a failed run writes, can do no harm."""
+    if not output:
+        raise UsageError("-o is empty; give the name of a folder.")
+    output = resolved(absolute(output))
+    if options.summary and is_within(resolved(absolute(options.summary)), output):
+        raise UsageError(f"--summary lies in {output}, which gets a {SUMMARY_NAME} anyway; choose a file outside it.")
+    if options.summary and exists(options.summary) and not is_summary(options.summary):
+        raise UsageError(f"{options.summary} exists and is no summary of pwsd's; give --summary another file.")
+    return output
+
+
 def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
     """An object store has no locks, so there the lock holds among the runs of one machine only."""
     name = f"pwsd-{_digest(output)}"
@@ -175,17 +202,8 @@ def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
     return lock, str(cache / name) if is_remote(output) and options.runner is None else beside(output, "work")
 
 
-def _check_places(run: Run, works: str) -> None:
-    if is_within(works if is_remote(works) else os.path.realpath(works), run.output):
-        raise UsageError(f"--work-dir lies in {run.output}, which is replaced whole; choose a folder outside it.")
-    if run.options.summary and exists(run.options.summary):
-        summary = os.path.realpath(run.options.summary)
-        if any(summary == os.path.realpath(found.path) for found in run.inputs):
-            raise UsageError(f"--summary {run.options.summary} is one of the inputs; choose another file.")
-
-
 def _are_parsed_in_python(pieces: Sequence[Piece]) -> bool:
-    slow = sum(piece.size for piece in pieces if (piece.format or format_by_name(piece.source)) in _PARSED_IN_PYTHON)
+    slow = sum(piece.size for piece in pieces if piece.known_format in _PARSED_IN_PYTHON)
     return slow > _BYTES_WORTH_PROCESSES
 
 

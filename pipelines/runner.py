@@ -1,37 +1,22 @@
 """The Beam pipeline behind every step, and Beam's own options."""
 
 import argparse
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
 from pwsd.errors import PwsdError, UsageError
 
+from .beam_import import beam, quiet_root_logger
 from .options import RunOptions
 
-
-
-@contextmanager
-def _quiet_root_logger() -> Iterator[None]:
-    """Importing Beam logs a stray warning, and that would also give the root logger a handler."""
-    root, handler = logging.getLogger(), logging.NullHandler()
-    root.addHandler(handler)
-    try:
-        yield
-    finally:
-        root.removeHandler(handler)
-
-
-with _quiet_root_logger():
-    import apache_beam as beam
-    from apache_beam.options.pipeline_options import PipelineOptions, SetupOptions
-    from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+PipelineOptions = beam.options.pipeline_options.PipelineOptions
 
 
 def run_pipeline(label: str, function: Callable[[bytes], None], bundles: Sequence[bytes], options: RunOptions) -> None:
     """Call the function for each bundle. The pipeline is a straight line, which is all that Dask's runner can run."""
-    with _quiet_root_logger():
+    with quiet_root_logger():
         pipeline = _local_pipeline(options, len(bundles)) if options.runner is None else _cluster_pipeline(options)
         _ = pipeline | "List the bundles" >> beam.Create(bundles) | label >> beam.Map(function)
         try:
@@ -61,7 +46,7 @@ def option_actions(with_dask: bool) -> dict[str, argparse.Action]:
 def _local_pipeline(options: RunOptions, workers: int) -> beam.Pipeline:
     # In memory, the workers are threads and no socket is opened. Beam warns, wrongly, that they would not overlap.
     flags = [f"--direct_num_workers={workers}", "--direct_running_mode=in_memory", *options.beam_arguments]
-    return beam.Pipeline(FnApiRunner(), _pipeline_options(flags))
+    return beam.Pipeline("FnApiRunner", _pipeline_options(flags))
 
 
 def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
@@ -76,9 +61,11 @@ def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
         raise UsageError(f"Beam cannot use --runner {options.runner}: {' '.join(str(error).split())}") from None
 
 
-def _pipeline_options(flags: Sequence[str]) -> PipelineOptions:
+def _pipeline_options(flags: Sequence[str]) -> Any:
     options = PipelineOptions(list(flags))
-    options.view_as(SetupOptions).save_main_session = False  # The steps are importable functions.
+    options.view_as(
+        beam.options.pipeline_options.SetupOptions
+    ).save_main_session = False  # The steps are importable functions.
     return options
 
 

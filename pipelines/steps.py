@@ -5,26 +5,24 @@ A result travels as a marker file in the work folder, since not every runner can
 
 import heapq
 import json
-import multiprocessing
-import os
 import pickle
 import re
-import signal
 import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from pwsd.errors import PwsdError
 from pwsd.files import exists, is_remote, names_in, read_bytes, remove, write_bytes
 
 from .options import RunOptions
-from .progress import progress_bar
+from .progress import is_watched, progress_bar
+from .workers import Processes
 
 _LEAST_ITEM_BYTES = 64 << 10  # What an item costs however small it is.
 _BUNDLE_BYTES = 32 << 20
@@ -54,13 +52,14 @@ class _Step:
     function: Callable[[Any], Any]
     markers: str
     running: str  # Removing this file stops the workers, which works on a full disk too.
+    is_watched: bool
 
     def run_bundle(self, bundle: bytes) -> None:
         """What Beam calls. A failure is handed to the driver, as runners would retry it and bury its message."""
         local = _LOCAL_STEPS.get(self.running)
         try:
             if local and local.processes:
-                local.processes.submit(self.run_items, bundle).result()
+                local.processes.call(partial(self.run_items, bundle))
             else:
                 self.run_items(bundle)
         except _AbortedError:
@@ -75,21 +74,28 @@ class _Step:
             remove(self.running)
 
     def run_items(self, bundle: bytes) -> None:
-        _current.running, _current.next_look = self.running, 0.0
+        _current.running, _current.next_look, _current.next_report = self.running, 0.0, 0.0
         try:
             for item in pickle.loads(bundle):
                 stop_if_aborted()
+                _current.progress = f"{self.running}-progress/{item.key}" if self.is_watched else None
                 if not exists(marker := f"{self.markers}/{item.key}"):  # A cluster may run a bundle twice.
                     write_bytes(marker, json.dumps(self.function(item)).encode())
         finally:
-            _current.running = None
+            _current.running = _current.progress = None
+
+    def bytes_done(self, sizes: Mapping[str, int]) -> int:
+        finished, folder = sizes.keys() & names_in(self.markers), f"{self.running}-progress"
+        begun = (sizes.keys() & names_in(folder)) - finished
+        partly = sum(sizes[key] * float(read_bytes(f"{folder}/{key}")) for key in begun)
+        return sum(sizes[key] for key in finished) + int(partly)
 
 
 @dataclass
 class _LocalStep:
     """What the workers share with the driver when they are its threads."""
 
-    processes: Executor | None = None
+    processes: Processes | None
     errors: list[Exception] = field(default_factory=list)
 
 
@@ -103,19 +109,19 @@ def run_steps(
     items: Sequence[AnyItem],
     work: str,
     options: RunOptions,
-    holds_gil: bool = False,
+    processes: Processes | None = None,
 ) -> tuple[list[Any], int]:
     """Return each item's result, which must be JSON, and how many of them an earlier run had left.
 
-    The function and the items must pickle. `holds_gil` gives local workers processes instead of threads.
+    The function and the items must pickle. Local workers are threads, or hand their items to `processes`.
     """
     name = re.sub(r"\W+", "-", label.lower())
-    step = _Step(function, f"{work}/done/{name}", f"{work}/running/{uuid.uuid4().hex}")
+    step = _Step(function, f"{work}/done/{name}", f"{work}/running/{uuid.uuid4().hex}", is_watched())
     finished = set(names_in(step.markers))
     if waiting := [item for item in items if item.key not in finished]:
         remove(f"{work}/running")  # A killed run may have left workers on a cluster.
         write_bytes(step.running, b"")
-        _run(label, step, waiting, options, holds_gil)
+        _run(label, step, waiting, options, processes)
     return read_json_files([f"{step.markers}/{item.key}" for item in items]), len(items) - len(waiting)
 
 
@@ -124,7 +130,18 @@ def stop_if_aborted() -> None:
     if (running := getattr(_current, "running", None)) and time.monotonic() >= _current.next_look:
         if not exists(running):
             raise _AbortedError
-        _current.next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS * (8 if is_remote(running) else 1)
+        _current.next_look = time.monotonic() + _seconds_between_looks(running)
+
+
+def report_progress(share: float) -> None:
+    """Tell the progress bar what share of the current item is done. It is cheap too."""
+    if (path := getattr(_current, "progress", None)) and time.monotonic() >= _current.next_report:
+        write_bytes(path, str(min(share, 1)).encode())
+        _current.next_report = time.monotonic() + _seconds_between_looks(path)
+
+
+def _seconds_between_looks(path: str) -> float:
+    return _SECONDS_BETWEEN_LOOKS * (8 if is_remote(path) else 1)
 
 
 def read_json_files(paths: Sequence[str]) -> list[Any]:
@@ -133,15 +150,15 @@ def read_json_files(paths: Sequence[str]) -> list[Any]:
         return [json.loads(content) for content in contents]
 
 
-def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, holds_gil: bool) -> None:
+def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, processes: Processes | None) -> None:
+    bundles = _bundles(items, options)
+    local = _LocalStep(processes if options.runner is None and len(bundles) > 1 else None)
+    if local.processes:
+        local.processes.start(len(bundles))
     from .runner import run_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
 
-    bundles, local = _bundles(items, options), _LocalStep()
     sizes = {item.key: item.size for item in items}
     with ExitStack() as stack:
-        if holds_gil and options.runner is None and len(bundles) > 1:
-            context = multiprocessing.get_context("spawn")
-            local.processes = stack.enter_context(ProcessPoolExecutor(len(bundles), context, _follow_the_driver))
         _LOCAL_STEPS[step.running] = local
         stack.callback(_LOCAL_STEPS.pop, step.running)
         show = stack.enter_context(progress_bar(label, sum(sizes.values())))
@@ -150,11 +167,9 @@ def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, ho
         pipeline = thread.submit(run_pipeline, label, step.run_bundle, bundles, options)
         while wait([pipeline], _SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)).not_done:
             if show:
-                show(sum(sizes.get(key, 0) for key in names_in(step.markers)))
-    for error in local.errors[:1]:
-        if isinstance(error, BrokenProcessPool):
-            raise PwsdError("A worker was killed, perhaps for want of memory; run again, with fewer --workers.")
-        raise error
+                show(step.bytes_done(sizes))
+    if local.errors:
+        raise local.errors[0]
     with suppress(FileNotFoundError):
         raise PwsdError(read_bytes(f"{step.running}-failure").decode())
     pipeline.result()
@@ -174,15 +189,3 @@ def _bundles(items: Sequence[Item], options: RunOptions) -> list[bytes]:
         places[bundle].append(place)
         heapq.heapreplace(loads, (load + costs[place], bundle))
     return [pickle.dumps([items[place] for place in sorted(bundle)]) for bundle in places]
-
-
-def _follow_the_driver() -> None:
-    """Make a worker process leave Ctrl-C to the driver, and end when the driver is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait_for_its_end() -> None:
-        if driver := multiprocessing.parent_process():
-            driver.join()
-            os._exit(1)
-
-    threading.Thread(target=wait_for_its_end, daemon=True).start()

@@ -1,8 +1,10 @@
 """A run's summary: JSON for a scheduler, and a few lines for a person."""
 
 import json
+from pathlib import Path
 from typing import Any
 
+from pwsd.files import is_remote, open_raw
 from pwsd.schema import read_schema
 
 SUMMARY_NAME = "_summary.json"
@@ -14,6 +16,15 @@ Summary = dict[str, Any]
 
 def summary_bytes(summary: Summary) -> bytes:
     return json.dumps(summary, indent=1).encode() + b"\n"
+
+
+def is_summary(path: str) -> bool:
+    """Whether a file that exists is a run's summary, or empty, as a scheduler may have made it."""
+    if not is_remote(path) and not Path(path).is_file():
+        return False
+    with open_raw(path) as file:
+        start = file.read(100)
+    return not start or f'"{SUMMARY_FORMAT}"'.encode() in start
 
 
 def closing_lines(summary: Summary) -> list[str]:

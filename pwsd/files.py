@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -69,6 +70,15 @@ def open_raw(path: str | Path) -> BinaryIO:
 def read_bytes(path: str | Path) -> bytes:
     """Return a file as it is stored. Failures are `OSError`s."""
     return file_system(path).cat_file(path) if is_remote(path) else Path(path).read_bytes()
+
+
+def file_checksum(path: str | Path) -> str:
+    """Return the SHA-256 of a file as it is stored."""
+    digest = hashlib.sha256()
+    with open_raw(path) as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def open_input(path: str | Path) -> io.BufferedReader:

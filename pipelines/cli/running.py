@@ -2,12 +2,22 @@
 
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..options import INPUT_FORMATS, LEAST_WORKER_MEMORY, ReadOptions, RejectLimit, RunOptions, workers_and_memory
+from ..options import (
+    INPUT_FORMATS,
+    LEAST_WORKER_MEMORY,
+    PART_BYTES,
+    ReadOptions,
+    RejectLimit,
+    RunOptions,
+    workers_and_memory,
+)
+from ..workers import without_needless_imports
 from .options import Callback
 
 if TYPE_CHECKING:
@@ -15,7 +25,7 @@ if TYPE_CHECKING:
 
 _BEAM_FLAGS = "pwsd.beam_flags"
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", re.IGNORECASE | re.ASCII)
-_LEAST_MEMORY = 16 << 20
+_LEAST_MEGABYTES = {"memory": 16, "part_size": 1}
 
 
 class BeamCommand(click.Command):
@@ -30,7 +40,9 @@ class BeamCommand(click.Command):
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_paragraph()
-        formatter.write_text("Beam's own options are passed on, such as --runner DaskRunner --dask_client_address HOST:PORT.")
+        formatter.write_text(
+            "Beam's own options are passed on, such as --runner DaskRunner --dask_client_address HOST:PORT."
+        )
 
 
 def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
@@ -49,7 +61,9 @@ def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple
                 raise click.UsageError(f"Option '{argument}' requires an argument.")
             argument += "=" + next(waiting)[1]
         value = argument.partition("=")[2]
-        if (action.choices and value not in map(str, action.choices)) or (action.type is int and not value.lstrip("-").isdigit()):
+        if (action.choices and value not in map(str, action.choices)) or (
+            action.type is int and not value.lstrip("-").isdigit()
+        ):
             raise click.UsageError(f"Beam's option {flags[place]} cannot be {value!r}.")
         taken.append(argument)
     return others, taken
@@ -60,13 +74,15 @@ def _size(ctx: click.Context, parameter: click.Parameter, value: str | None) -> 
         return None
     match = _SIZE.fullmatch(value)
     size = int(float(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper())) if match else 0
-    if size < _LEAST_MEMORY:
-        raise click.BadParameter(f"{value!r} is no size that a job could run in; give one such as 1500M or 4G.")
+    if size < (least := _LEAST_MEGABYTES[str(parameter.name)]) << 20:
+        raise click.BadParameter(f"{value!r} is no size of {least}M or more; give one such as 1500M or 4G.")
     return size
 
 
 _OPTIONS: list[Callable[[Callback], Callback]] = [
-    click.option("--text-field", default="text", metavar="NAME", help="The field that holds the text.  [default: text]"),
+    click.option(
+        "--text-field", default="text", metavar="NAME", help="The field that holds the text.  [default: text]"
+    ),
     click.option("--encoding", default="utf-8", metavar="NAME", help="The inputs' encoding.  [default: utf-8]"),
     click.option("--wrapped", is_flag=True, help="Sentences run on over line ends, up to an empty line."),
     click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: by each file's name or start]"),
@@ -84,6 +100,13 @@ _OPTIONS: list[Callable[[Callback], Callback]] = [
         callback=_size,
         help="For all workers together, such as 4G.  [default: 1G a worker, at most half of the machine]",
     ),
+    click.option(
+        "--part-size",
+        metavar="SIZE",
+        default=f"{PART_BYTES >> 20}M",
+        callback=_size,
+        help=f"A file of over twice this size is shared among the workers, in parts.  [default: {PART_BYTES >> 20}M]",
+    ),
     click.option("--work-dir", metavar="DIR", help="Where unfinished work is kept.  [default: beside the output]"),
     click.option("--summary", metavar="FILE", help="Also write the run's JSON summary here, even if the run fails."),
 ]
@@ -94,9 +117,10 @@ def run_options(callback: Callback) -> Callback:
 
     @wraps(callback)
     def with_options(*arguments: Any, **given: Any) -> Any:
-        reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format")))
+        reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format", "part_size")))
         running = _running(*map(given.pop, ("workers", "memory", "work_dir", "max_rejects", "summary")))
-        return callback(*arguments, reading=reading, running=running, **given)
+        with without_needless_imports() if running.runner is None else nullcontext():
+            return callback(*arguments, reading=reading, running=running, **given)
 
     decorated: Callback = with_options
     for option in reversed(_OPTIONS):
@@ -109,15 +133,13 @@ def _running(
 ) -> RunOptions:
     flags = click.get_current_context().meta.get(_BEAM_FLAGS, [])
     values = {flag.partition("=")[0]: flag.partition("=")[2] for flag in flags}
-    runner = values.get("--runner")
-    # The name DirectRunner first tries Prism, which downloads a program. FnApiRunner is its batch engine.
-    if runner and runner.rpartition(".")[2].lower().removesuffix("runner") in ("direct", "switchingdirect", "fnapi"):
-        runner = None
     passed = tuple(flag for flag in flags if flag.partition("=")[0] not in ("--runner", "--direct_num_workers"))
     workers, memory = workers_and_memory(workers or max(int(values.get("--direct_num_workers", 0)), 0), memory)
     if memory < LEAST_WORKER_MEMORY:
-        click.echo(f"Warning: pwsd and Beam alone may take more than --memory; give {LEAST_WORKER_MEMORY >> 20}M.", err=True)
-    return RunOptions(workers, memory, work_dir, RejectLimit(max_rejects), summary, runner, passed)
+        click.echo(
+            f"Warning: pwsd and Beam alone may take more than --memory; give {LEAST_WORKER_MEMORY >> 20}M.", err=True
+        )
+    return RunOptions(workers, memory, work_dir, RejectLimit(max_rejects), summary, values.get("--runner"), passed)
 
 
 def finish(summary: "Summary") -> None:

@@ -30,7 +30,7 @@ _BY_CONTENT = {
 _PARQUET = b"PAR1\x15"
 _NO_TEXT = {
     "is compressed; end its name in .gz, .bz2, .xz or .zst, as fits": rb"\x1f\x8b|BZh.1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
-    "is a zip, 7z or tar archive, or an Office file; unpack it or save it as text": rb"PK\3\4|7z\xbc|.{257}ustar(\0|  \0)",
+    "is a zip, 7z, tar or Office file; unpack it or save it as text": rb"PK\x03\x04|7z\xbc|.{257}ustar(\0|  \0)",
     "is a PDF; save it as text": rb"%PDF-\d",
     "is UTF-32; give --encoding utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff|([^\0]\0\0\0){2}|(\0\0\0[^\0]){2}",
     "is UTF-16; give --encoding utf-16": rb"\xff\xfe|\xfe\xff",

@@ -116,6 +116,6 @@ def text_column(names: Sequence[str], wanted: str) -> int | None:
     return loose.index(wanted.casefold()) if wanted.casefold() in loose else None
 
 
-def no_text_field(wanted: str, names: Iterable[str]) -> str:
+def no_text_field(wanted: str, names: Iterable[str], option: str = "--text-field") -> str:
     shown = ", ".join(repr(name[:40]) for name in list(names)[:12])
-    return f"there is no field {wanted!r}, only {shown or 'none'}; name the one with the text by --text-field"
+    return f"there is no field {wanted!r}, only {shown or 'none'}; name the one with the text by {option}"

@@ -92,7 +92,9 @@ class _Table:
 
     def _reject(self, start: int, end: int, reason: str) -> Reject:
         content = _bytes(self.waiting[start:end])
-        return rejected(self.line + start, TOO_LARGE if len(content) > MAX_RECORD_BYTES else reason, content, self.source)
+        return rejected(
+            self.line + start, TOO_LARGE if len(content) > MAX_RECORD_BYTES else reason, content, self.source
+        )
 
 
 def _find_header(lines: Sequence[str], source: Source) -> tuple[_Table, int]:
@@ -115,7 +117,9 @@ def _distinct(header: Sequence[str]) -> list[str]:
     """Number the names that repeat, as a JSON object could hold only one of them."""
     names: dict[str, None] = {}
     for name in header:
-        names[next(new for new in chain([name], (f"{name}.{n}" for n in range(1, len(header) + 1))) if new not in names)] = None
+        names[
+            next(new for new in chain([name], (f"{name}.{n}" for n in range(1, len(header) + 1))) if new not in names)
+        ] = None
     return list(names)
 
 

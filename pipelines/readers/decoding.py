@@ -60,7 +60,9 @@ def fault_of(record: bytes, source: Source) -> str | None:
         record.decode()
     except UnicodeDecodeError as error:
         byte = f"the byte 0x{record[error.start]:02X}" if source.options.encoding == UTF_8 else "a byte"
-        return f"{byte} is not {source.options.encoding.upper()}; give the file's encoding by --encoding, such as cp1252"
+        return (
+            f"{byte} is not {source.options.encoding.upper()}; give the file's encoding by --encoding, such as cp1252"
+        )
     return None
 
 
@@ -92,7 +94,9 @@ class _Transcoded(io.RawIOBase):
                 text = self._decoder.decode(data, final=not data)
             except UnicodeError as error:
                 path, encoding = self._source.path, self._source.options.encoding
-                raise InputError(f"{path} is not {encoding} ({getattr(error, 'reason', error)}); check --encoding.") from None
+                raise InputError(
+                    f"{path} is not {encoding} ({getattr(error, 'reason', error)}); check --encoding."
+                ) from None
             if not data and not text:
                 return 0
             self._ready = io.BytesIO(text.encode(errors="surrogatepass"))

@@ -10,11 +10,11 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.json
 
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 
+from ..json_shapes import read_objects
 from .base import MAX_NESTING, MAX_RECORD_BYTES, Block, Records, Source, no_text_field
 from .decoding import fault_of, is_utf8, line_blocks, rejected
 
@@ -35,13 +35,6 @@ def parse(block: Block, source: Source) -> Records:
     return _parse_whole(block.content, source) or _parse_by_line(block, source)
 
 
-def read_table(data: bytes | pa.Buffer, schema: pa.Schema | None) -> pa.Table:
-    """Parse lines: the fields of the schema only, or else all, with the types that Arrow infers."""
-    reading = pa.json.ReadOptions(use_threads=False, block_size=len(data) + 1)
-    parsing = pa.json.ParseOptions(schema, unexpected_field_behavior="infer" if schema is None else "ignore")
-    return pa.json.read_json(pa.BufferReader(data), reading, parsing)
-
-
 def _parse_whole(data: bytes, source: Source) -> Records | None:
     if not data or len(data) > MAX_RECORD_BYTES or not is_utf8(data):
         return None
@@ -57,8 +50,7 @@ def _parse_whole(data: bytes, source: Source) -> Records | None:
     if not pc.all(pc.and_(pc.starts_with(objects, "{"), pc.ends_with(objects, "}"))).as_py():
         return None
     try:
-        texts = read_table(data, pa.schema([(source.options.text_field, pa.string())])).column(0)
-        texts.validate(full=True)  # An escape can spell half of a surrogate pair.
+        texts = read_objects(data, pa.schema([(source.options.text_field, pa.string())]), "ignore").column(0)
     except pa.ArrowInvalid:
         return None
     if texts.null_count or len(texts) != len(objects):

@@ -67,7 +67,8 @@ def _batches(file: pq.ParquetFile, source: Source) -> Iterator[pa.RecordBatch]:
         size = max(1, min(_MOST_ROWS, BLOCK_BYTES // row_bytes))
         for rows in file.iter_batches(size, [number], use_threads=False):
             step = max(1, len(rows) // max(1, rows.nbytes // BLOCK_BYTES))
-            yield from (rows.slice(start, step) for start in range(0, len(rows), step))
+            for start in range(0, len(rows), step):  # A mere slice would take the whole batch along when pickled.
+                yield rows if step == len(rows) else pa.concat_batches([rows.slice(start, step)])
         row += group.num_rows
 
 

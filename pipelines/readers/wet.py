@@ -61,7 +61,9 @@ def _read_head(stream: BinaryIO) -> bytes:
 def _entry(line: int, headers: Any, head: bytes, content: bytes, source: Source) -> Row | Reject | None:
     kind = headers.get_header("WARC-Type")
     if kind == "response":
-        raise source.error(line, "this is a WARC file of whole responses; give the crawl's WET file, which has the text")
+        raise source.error(
+            line, "this is a WARC file of whole responses; give the crawl's WET file, which has the text"
+        )
     if kind != "conversion":
         return None
     if reason := fault_of(content, source):

@@ -1,0 +1,172 @@
+"""The annotate job: from dumps to a folder of annotated files."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+from os import PathLike, fspath
+from pathlib import PurePosixPath
+from typing import Any, Unpack
+
+import pyarrow as pa
+
+from pwsd.annotator import Annotator
+from pwsd.api import Options, _annotator as annotator_for
+from pwsd.errors import InputError, ModelError, UsageError
+from pwsd.files import absolute
+
+from .json_shapes import MOST_FIELDS, Shape, merged, widened
+from .options import ReadOptions, RunOptions, WriteOptions
+from .pieces import Piece, is_parquet
+from .readers import without_suffixes
+from .reading import Report, by_input, parsed, read_records
+from .run import Run, failure_reported, start_run
+from .steps import report_progress
+from .summary import Summary
+from .writers import writer
+from .writers.base import Annotated, Layout
+
+_SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt"}
+
+AnyPath = str | PathLike[str]
+
+
+def annotate_files(
+    inputs: AnyPath | Sequence[AnyPath],
+    output: AnyPath,
+    jobs: str | Sequence[str],
+    *,
+    reading: ReadOptions | None = None,
+    writing: WriteOptions | None = None,
+    running: RunOptions | None = None,
+    **options: Unpack[Options],
+) -> Summary:
+    """Do what `pwsd annotate` does, and return the run's summary. The other options are those of `pwsd.annotate`."""
+    arguments = [fspath(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
+    reading, writing = reading or ReadOptions(), writing or WriteOptions()
+    reading = replace(reading, wrapped=reading.wrapped or options.get("wrapped", False))
+    options["wrapped"] = reading.wrapped
+    running = running or RunOptions.of()
+    with failure_reported("annotate", fspath(output), running):
+        job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
+    with start_run("annotate", arguments, fspath(output), repr((job.fingerprint, writing)), reading, running) as run:
+        pieces = run.pieces(run.inputs)
+        shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
+        parts = [_Part(**vars(piece), shape=shapes.get(piece.input.name)) for piece in pieces]
+        results = run.steps("Annotating", partial(_write_part, job), parts)
+        names = _output_names(pieces, [result["format"] for result in results], writing)
+        counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
+        reports = by_input(Report(**result["report"]) for result in results)
+        details = {"jobs": job.names, "annotations": dict(counts)}
+        return run.publish(dict(zip(names, map(_part_path, parts), strict=True)), reports, details)
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker needs in order to load the same models as the driver did."""
+
+    names: list[str]
+    options: Options
+    fingerprint: str
+    writing: WriteOptions
+
+    @classmethod
+    def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> "_Job":
+        given = options.get("model") or []
+        models = [absolute(fspath(path)) for path in ([given] if isinstance(given, str | PathLike) else given)]
+        options = {**options, "model": models}
+        annotator = annotator_for(names, options)
+        if writing.format == "text" and not annotator.rewrites:
+            raise UsageError("--format text holds the rewritten text alone, and tag rewrites nothing; choose jsonl.")
+        return cls(sorted(set(names), key=names.index), options, annotator.fingerprint, writing)
+
+    @cached_property
+    def annotator(self) -> Annotator:
+        """Kept, so that a model that is rebuilt during the run cannot get mixed into the output."""
+        annotator = annotator_for(self.names, self.options)
+        if annotator.fingerprint != self.fingerprint:  # A cluster's worker may remember a model from an earlier run.
+            annotator = Annotator(self.names, annotator.options)
+        if annotator.fingerprint != self.fingerprint:
+            raise ModelError("A worker has another model or version of pwsd than the run began with; run again.")
+        return annotator
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "annotator"}
+
+
+@dataclass(frozen=True)
+class _Part(Piece):
+    shape: Shape = None
+
+
+def _part_path(piece: Piece) -> str:
+    return f"{piece.work}/parts/{piece.key}"
+
+
+def _write_part(job: _Job, piece: _Part) -> dict[str, Any]:
+    annotator, writing = job.annotator, job.writing
+    report, counts = Report(piece.input.name), Counter[str]()
+
+    def annotated() -> Iterator[Annotated]:
+        for records in read_records(piece, report):
+            found = annotator.annotate(records.batch)
+            for findings in found:
+                counts[findings.task] += len(findings)
+            yield Annotated(records, found)
+            report_progress(report.text_bytes / max(piece.size, 1))
+
+    output_format = writing.format or ("parquet" if is_parquet(piece) else "jsonl")
+    writing.check_compression(output_format)
+    layout = Layout(piece.source, writing.added_fields(annotator.rewrites), writing.compression, piece.shape)
+    with closing(annotated()) as blocks:
+        writer(output_format).write(_part_path(piece), blocks, layout)
+    return {"format": output_format, "annotations": counts, "report": asdict(report)}
+
+
+def _json_shapes(run: Run, pieces: Sequence[Piece]) -> dict[str, Shape]:
+    """Find the columns of each JSON input before any is written, so that all its parts have the same."""
+    candidates = [piece for piece in pieces if piece.known_format in ("jsonl", None)]
+    shapes: dict[str, Shape] = {}
+    for piece, shape in zip(candidates, run.steps("Finding the fields", _shape_of, candidates), strict=True):
+        shapes[piece.input.name] = shape = merged(shapes.get(piece.input.name), shape)
+        if isinstance(shape, str):
+            raise InputError(
+                f"The records of {piece.input.path} have over {MOST_FIELDS:,} different fields, "
+                "or one whose name is no Unicode, which Parquet cannot hold; choose --format jsonl."
+            )
+    return shapes
+
+
+def _shape_of(piece: Piece) -> Shape:
+    shape = None
+    for records in parsed(piece):
+        if not isinstance(records.fields, pa.Array):
+            return None
+        shape = widened(shape, records.fields) if records.count else shape
+    return shape
+
+
+def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: WriteOptions) -> list[str]:
+    """Each input's own name with the new suffix. Where two would then be alike, they keep their old suffixes too."""
+
+    def name(stem: str, piece: Piece, output_format: str) -> str:
+        packed = f".{writing.compression}" if writing.compression and output_format != "parquet" else ""
+        return stem + piece.part_suffix + _SUFFIXES[output_format] + packed
+
+    outputs = list(zip(pieces, formats, strict=True))
+    short = [name(without_suffixes(piece.input.name), piece, kind) for piece, kind in outputs]
+    crowded = {pieces[at].input.name for at in _clashing(short)}
+    names = [
+        name(piece.input.name, piece, kind) if piece.input.name in crowded else short[at]
+        for at, (piece, kind) in enumerate(outputs)
+    ]
+    for at in _clashing(names):
+        raise InputError(f"{pieces[at].input.path} and another input would both be written as {names[at]}; rename one.")
+    return names
+
+
+def _clashing(names: Sequence[str]) -> list[int]:
+    """Return the places of the names that another file, or a folder, has too."""
+    taken = Counter(names) + Counter({str(folder) for name in names for folder in PurePosixPath(name).parents})
+    return [at for at, name in enumerate(names) if taken[name] > 1]

@@ -1,0 +1,57 @@
+"""`pwsd annotate`: the jobs over whole dumps, on Beam."""
+
+import click
+
+from pwsd.files import COMPRESSIONS
+from pwsd.settings import JobOptions
+from pwsd.tasks import JOBS_OF_TASK
+
+from ..options import OUTPUT_FORMATS, ReadOptions, RunOptions, WriteOptions
+from .options import job_options
+from .running import BeamCommand, finish, run_options
+
+_JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
+
+
+@click.command("annotate", cls=BeamCommand)
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write, or to replace.")
+@click.option("--job", "jobs", type=click.Choice(_JOBS), multiple=True, required=True, help="May be given again.")
+@click.option(
+    "--format", "output_format", type=click.Choice(OUTPUT_FORMATS), help="[default: jsonl; parquet for Parquet input]"
+)
+@click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
+@click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
+@job_options("models", "scorer", "locale", "confidence")
+@run_options
+def command(
+    inputs: tuple[str, ...],
+    output: str,
+    jobs: tuple[str, ...],
+    output_format: str | None,
+    compress: str | None,
+    field_prefix: str,
+    options: JobOptions,
+    reading: ReadOptions,
+    running: RunOptions,
+) -> None:
+    """Run jobs over files, folders or globs, and write a file for each input under DIR.
+
+    A record keeps its fields, and gains `annotations` and, where a job edits, `rewritten`.
+    After a failure or Ctrl-C, the same command resumes.
+    """
+    from ..annotate import annotate_files  # Not at the top: `--help` needs no kernels.
+
+    summary = annotate_files(
+        inputs,
+        output,
+        jobs,
+        reading=reading,
+        writing=WriteOptions(output_format, compress, field_prefix),
+        running=running,
+        model=options.models,
+        scorer=options.scorer,
+        locale=options.locale,
+        confidence=options.confidence,
+    )
+    finish(summary)

@@ -1,0 +1,98 @@
+"""Worker processes, for steps that hold the GIL.
+
+`multiprocessing` would run the user's script again in each of them, and leave them running when the driver is killed.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
+
+from pwsd.errors import PwsdError
+
+# Ctrl-C is for the driver to handle.
+_PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
+_NEEDLESS_LOCALLY = ("pandas", "boto3", "pymongo", "bson")
+
+
+@contextmanager
+def without_needless_imports() -> Iterator[None]:
+    """Hide packages that Beam and Arrow load wherever they are installed, which takes over a second."""
+    hidden = [name for name in _NEEDLESS_LOCALLY if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
+class Processes:
+    """Started when first needed, and kept for a run's later steps. Several threads may call at once."""
+
+    def __init__(self) -> None:
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
+
+    def start(self, count: int) -> None:
+        """Have so many processes. They load the library while the driver goes on."""
+        command = [sys.executable, "-P", "-c", _PROGRAM]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        while len(self._started) < count:
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+            self._started.append(process)
+            self._idle.put(process)
+
+    def call(self, function: Callable[[], None]) -> None:
+        process: Any = self._idle.get()
+        try:
+            pickle.dump(pickle.dumps(function), process.stdin)
+            process.stdin.flush()
+            error = pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError):
+            error = PwsdError("A worker was killed, perhaps for want of memory; run again, with fewer --workers.")
+        finally:
+            self._idle.put(process)
+        if error:
+            raise error
+
+    def close(self) -> None:
+        for process in self._started:
+            process.kill()
+            with suppress(BrokenPipeError):
+                process.communicate()
+
+
+@without_needless_imports()
+def serve() -> None:
+    """Call the functions that arrive on standard input, and answer each with its error or None."""
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, calls), daemon=True).start()
+    from . import reading  # noqa: F401 (every step needs it, and the driver is still importing Beam)
+
+    while True:
+        answer = None
+        try:
+            pickle.loads(calls.get())()
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            answer = error
+        answers.write(pickle.dumps(answer))
+        answers.flush()
+
+
+def _listen(requests: BinaryIO, calls: queue.SimpleQueue[bytes]) -> None:
+    """Standard input ends when the driver does, however it ends."""
+    try:
+        while True:
+            calls.put(pickle.load(requests))
+    finally:
+        os._exit(1)

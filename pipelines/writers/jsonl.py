@@ -1,0 +1,44 @@
+"""JSON Lines. A record that was JSON already keeps its bytes, and the new fields follow its last one."""
+
+import json
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pwsd.files import create
+from pwsd.records import annotations_to_json
+from pwsd.rewrite import rewrite
+
+from ..json_encoding import concatenated, content_of, json_key, json_members, json_strings
+from .base import Annotated, Layout
+
+
+def write(path: str, blocks: Iterable[Annotated], layout: Layout) -> None:
+    with create(path, layout.compression) as file:
+        for block in blocks:
+            if block.records.count:
+                file.write(content_of(_lines(block.with_fields(layout.source.options.text_field), layout)))
+
+
+def _lines(block: Annotated, layout: Layout) -> pa.LargeStringArray:
+    batch, fields = block.records.batch, block.records.fields
+    if isinstance(fields, pa.RecordBatch):
+        layout.check_unused(fields.schema.names)
+        parts = json_members(fields)
+    else:
+        _check_objects(fields, layout)
+        parts = [pc.binary_slice(fields.view(pa.large_binary()), 0, -1).view(pa.large_string())]
+    parts += ["," + json_key(layout.added[0]), annotations_to_json(batch, block.found).to_arrow()]
+    if layout.rewrites:
+        parts += ["," + json_key(layout.added[1]), json_strings(rewrite(batch, block.found))]
+    return concatenated([*parts, "}\n"])
+
+
+def _check_objects(objects: pa.LargeStringArray, layout: Layout) -> None:
+    """Only an object that spells a new name somewhere is parsed, to see whether that is one of its own fields."""
+    content = content_of(objects).tobytes()
+    for spelling in {json.dumps(name, ensure_ascii=escaped) for name in layout.added for escaped in (True, False)}:
+        if spelling.encode() in content:
+            for written in objects.filter(pc.match_substring(objects, spelling)).to_pylist():
+                layout.check_unused(json.loads(written, parse_int=float))
