@@ -1,6 +1,6 @@
 """Options as plain data. The command line reads this at start-up, so nothing heavy is imported here."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from math import inf
 from typing import Any
 
@@ -60,6 +60,11 @@ class CorpusSettings(BuildSettings):
         for name, least in ("heads", 1), ("min_examples", 1), ("max_entries", 1000):
             if (value := getattr(self, name)) is not None and value < least:
                 raise UsageError(f"--{name.replace('_', '-')} must be {least} or more, not {value}.")
+
+    def counting(self) -> dict[str, Any]:
+        """Return the settings that decide what is counted. The others only act on the counts."""
+        later = {field.name for field in fields(CorpusSettings)} - {"scorer", "window"}
+        return {name: value for name, value in asdict(self).items() if name not in later}
 
     def entry_limit(self) -> int | None:
         return self.max_entries or (None if self.scorer == "pwsd" else 4_000_000)

@@ -1,15 +1,12 @@
 """Count a piece of raw text into runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from dataclasses import replace
-from functools import cache
 from typing import Any
 
-from pwsd.building.passages import PassageWriter
+from pwsd.building.passages import PASSAGES_SUFFIX, PassageWriter
 from pwsd.files import create
 from pwsd.sites import HEAD, Feature, Sites
-from pwsd.tables.counts import HEAD_COLUMN, Counts, count_by_shard, merge_counts
+from pwsd.tables.counts import HEAD_COLUMN, Counts, count_by_shard
 from pwsd.tables.runs import write_run
 from pwsd.tasks.base import Task
 from pwsd.text.batch import Batch
@@ -17,7 +14,6 @@ from pwsd.text.tokenizer import tokenize
 from pwsd.training import counted_features
 
 SHARDS = 16
-HEADS_SECTION = SHARDS
 # Fewer rows are not worth splitting by shard until they have been merged with others.
 _ROWS_WORTH_SPLITTING = 200_000
 
@@ -36,14 +32,12 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, rows_in_memor
         is_split = rows >= _ROWS_WORTH_SPLITTING
         shards = count_by_shard(held, kind, SHARDS if is_split else 1)
         with create(prefix + suffix) as file:
-            write_run(file, with_heads_section(shards) if is_split else [shards])
+            write_run(file, with_head_sections(shards) if is_split else [shards])
         runs.append({"suffix": suffix, "rows": rows, "is_split": is_split})
 
     with PassageWriter(prefix) as passages:
         for batch in batches:
-            tokens = tokenize(batch)
-            sites = task.sites(tokens)
-            side_counts = task.side_counts(tokens, sites)
+            sites, side_counts = task.counted_sites(tokenize(batch))
             sites = labelled(sites, batch)
             total += len(sites)
             if len(sites) and "refined" in task.settings.scorers():
@@ -58,7 +52,13 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, rows_in_memor
                     spill(kind)
         for kind in list(waiting):
             spill(kind)
-    return {"sites": total, "runs": runs, "passages": passages.written, "side_positions": sorted(side_positions)}
+    return {
+        "sites": total,
+        "runs": runs,
+        "passages": passages.written,
+        "side_positions": sorted(side_positions),
+        "suffixes": [run["suffix"] for run in runs] + [PASSAGES_SUFFIX] * bool(passages.written),
+    }
 
 
 def labelled(sites: Sites, batch: Batch) -> Sites:
@@ -66,10 +66,8 @@ def labelled(sites: Sites, batch: Batch) -> Sites:
     return sites if wanted.all() else sites.take(wanted)
 
 
-def with_heads_section(shards: Iterable[Counts]) -> Iterator[list[Counts]]:
-    """Repeat the heads' own rows in a last section, from which the heads to keep are chosen before the merge."""
-    heads = []
+def with_head_sections(shards: Iterable[Counts]) -> Iterator[list[Counts]]:
+    """Follow each shard with its heads' own rows again, from which the heads to keep are chosen before the merge."""
     for counts in shards:
-        heads.append(counts.take(counts.rows_at(HEAD.position) & (counts.ids[HEAD_COLUMN] > 0)).compacted())
         yield [counts]
-    yield [merge_counts(heads)]
+        yield [counts.take(counts.rows_at(HEAD.position) & (counts.ids[HEAD_COLUMN] > 0))]

@@ -1,9 +1,8 @@
 """Merge runs into fewer runs, and finally into shards."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
 
-from pwsd.building.counting import HEADS_SECTION, SHARDS, with_heads_section
+from pwsd.building.counting import SHARDS, with_head_sections
 from pwsd.files import create, open_raw
 from pwsd.key_index import KeyIndex
 from pwsd.settings import CorpusSettings
@@ -18,33 +17,41 @@ def gather_small_runs(runs: Sequence[str], target: str) -> None:
     """Merge runs that are not split by shard, and together fit in memory, into one that is."""
     blocks = [block for run in runs for block in _section(run, 0)]
     with create(target) as file:
-        write_run(file, with_heads_section(split_by_shard(merge_counts(blocks), SHARDS)))
+        write_run(file, with_head_sections(split_by_shard(merge_counts(blocks), SHARDS)))
 
 
 def merge_runs(runs: Sequence[str], target: str, rows_in_memory: int) -> None:
     with create(target) as file:
-        write_run(file, (_merged(runs, section, rows_in_memory) for section in range(HEADS_SECTION + 1)))
+        write_run(file, (_merged(runs, section, rows_in_memory) for section in range(2 * SHARDS)))
 
 
-def choose_heads(runs: Sequence[str], settings: CorpusSettings, rows_in_memory: int) -> Strings:
-    return commonest_heads(_merged(runs, HEADS_SECTION, rows_in_memory), settings.min_examples, settings.heads)
+def choose_heads(
+    runs: Sequence[str], settings: CorpusSettings, rows_in_memory: int, shards: Iterable[int] = range(SHARDS)
+) -> Strings:
+    totals = (block for shard in shards for block in _merged(runs, 2 * shard + 1, rows_in_memory))
+    return commonest_heads(totals, settings.min_examples, settings.heads)
 
 
 def merge_shard(
     runs: Sequence[str],
     shard: int,
     target: str,
-    heads: KeyIndex,
+    heads: Strings | None,
     settings: CorpusSettings,
     side_positions: Sequence[str],
     rows_in_memory: int,
 ) -> dict[str, int]:
-    """Write a shard. Return its number of rows, and the count below which entries were dropped."""
-    blocks, min_count = (with_heads(block, heads) for block in _merged(runs, shard, rows_in_memory)), 1
+    """Write a shard. Return its number of rows, and the count below which entries were dropped.
+
+    Only a limit on the number of heads needs `heads`, chosen from all shards.
+    """
+    kept_heads = KeyIndex.of((choose_heads(runs, settings, rows_in_memory, [shard]) if heads is None else heads).hashes())
+    blocks: Iterable[Counts] = (with_heads(block, kept_heads) for block in _merged(runs, 2 * shard, rows_in_memory))
+    min_count = 1
     if limit := settings.entry_limit():
-        kept, min_count = most_frequent(blocks, limit // SHARDS, side_positions)
+        blocks, min_count = most_frequent(blocks, limit // SHARDS, side_positions)
     with create(target) as file:
-        rows = write_shard(file, kept if limit else blocks, single_words=settings.scorer == "pwsd")
+        rows = write_shard(file, blocks, single_words=settings.scorer == "pwsd")
     return {"rows": rows, "min_count": min_count}
 
 

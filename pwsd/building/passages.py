@@ -11,7 +11,7 @@ from pwsd.schema import arrow_schema
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 
-_SUFFIX = ".passages"
+PASSAGES_SUFFIX = ".passages"
 _SCHEMA = arrow_schema("passages")
 _OPTIONS = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 
@@ -20,7 +20,7 @@ class PassageWriter(ExitStack):
     def __init__(self, prefix: str) -> None:
         super().__init__()
         self.written: list[dict[str, Any]] = []
-        self._path = prefix + _SUFFIX
+        self._path = prefix + PASSAGES_SUFFIX
 
     def add(self, batch: Batch, sites: int) -> None:
         if not self.written:
@@ -41,6 +41,6 @@ class PassageWriter(ExitStack):
 
 
 def read_passage(prefix: str, passage: dict[str, Any]) -> Batch:
-    with open_raw(prefix + _SUFFIX) as file:
+    with open_raw(prefix + PASSAGES_SUFFIX) as file:
         texts = pa.ipc.open_file(file).get_batch(passage["number"])["text"]
     return Batch(Strings.from_arrow(texts), passage["wrapped"], passage["context"])

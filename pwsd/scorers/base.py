@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -67,6 +67,8 @@ class Evidence:
 
 class Scorer(ABC):
     """Turns a table into probabilities. A site's result never depends on the other sites."""
+
+    calibrated: ClassVar[bool] = False  # Whether its probabilities are frequencies, not just a ranking.
 
     def __init__(self, table: Table, design: Design, settings: BuildSettings, learned: Learned) -> None:
         self.table = table

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pwsd.arrays import Longs
 from pwsd.key_index import KeyIndex
@@ -11,14 +13,18 @@ from pwsd.tables.counts import HEAD_COLUMN, Counts
 
 
 def commonest_heads(head_counts: Iterable[Counts], min_examples: int, limit: int | None) -> Strings:
-    """Return the heads to keep, given blocks of their `HEAD` rows. Of equals, the earlier string stays."""
+    """Return the heads to keep, given blocks of their `HEAD` rows. Of equals, the first in byte order stays."""
     heads, totals = [Strings.of(())], [np.empty(0, np.int64)]
     for block in head_counts:
         sizes, total = block.entry_totals()
         enough = total >= min_examples
         heads.append(block.strings.take(block.ids[HEAD_COLUMN, (np.cumsum(sizes) - 1)[enough]]))
         totals.append(total[enough])
-    return Strings.joined(heads).take(np.argsort(-np.concatenate(totals), kind="stable")[:limit])
+    kept = Strings.joined(heads)
+    if limit is None:
+        return kept
+    ranked = pa.table({"total": np.concatenate(totals), "head": kept.to_arrow()})
+    return kept.take(pc.sort_indices(ranked, [("total", "descending"), ("head", "ascending")]).to_numpy()[:limit].astype(np.int64))
 
 
 def with_heads(counts: Counts, heads: KeyIndex) -> Counts:

@@ -13,6 +13,8 @@ from pwsd.sites import Feature, Sites
 from pwsd.text.batch import Batch
 from pwsd.text.tokens import Tokens
 
+SideCounts = list[tuple[Sites, tuple[Feature, ...]]]
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -52,6 +54,11 @@ class Task(ABC):
         """Give gold sites the heads by which a model knows them, where its examples named them otherwise."""
         return sites
 
-    def side_counts(self, tokens: Tokens, sites: Sites) -> list[tuple[Sites, tuple[Feature, ...]]]:
+    def side_counts(self, tokens: Tokens, sites: Sites) -> SideCounts:
         """Return what else to count into the tables for `annotate` to look up, such as the sounds of words."""
         return []
+
+    def counted_sites(self, tokens: Tokens) -> tuple[Sites, SideCounts]:
+        """Return `sites` and `side_counts` together, which a task may find with less work."""
+        sites = self.sites(tokens)
+        return sites, self.side_counts(tokens, sites)

@@ -36,7 +36,7 @@ class Passage:
 
 
 def fit_network(
-    table: Table, inputs: NetworkInputs, passages: Sequence[Passage], min_count: int, advance: Callable[[int], None]
+    table: Table, inputs: NetworkInputs, passages: Sequence[Passage], min_count: int, advance: Callable[[float], None]
 ) -> Learned:
     """`passages` come in an order that mixes the inputs. The table has every entry seen `min_count` times."""
     random = np.random.default_rng(0)
@@ -62,7 +62,7 @@ def fit_network(
             seen += len(batch)
             pace = min(seen / (_WARM_UP_STEPS * _BATCH_SITES), 1 - seen / planned)
             descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
-        advance(len(gold))
+        advance(seen / planned)
     return _stored(descent.network, vocabulary.keys)
 
 

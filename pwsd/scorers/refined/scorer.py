@@ -11,6 +11,7 @@ SITES_FOR_A_NETWORK = 150_000
 
 
 class RefinedScorer(Scorer):
+    calibrated = True
     features = staticmethod(WeightsScorer.features)
     extra_counts = staticmethod(WeightsScorer.extra_counts)
     fit = staticmethod(fit_weights)

@@ -1,0 +1,167 @@
+"""The job `build`: count raw text on Beam and merge it into a model, or train one on tagged examples."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from pwsd.errors import UsageError
+from pwsd.files import absolute, read_bytes, write_bytes
+from pwsd.manifest import MANIFEST_NAME, parse_manifest
+from pwsd.settings import BootstrapSettings, BuildSettings, CorpusSettings
+from pwsd.tasks import make_task, settings_class
+
+from .count_cache import CountCache, Counted, open_cache
+from .inputs import Input
+from .options import ReadOptions, RunOptions, workers_and_memory
+from .pieces import Piece
+from .publishing import Files
+from .reading import Report, read_batches
+from .run import Run, start_run
+from .steps import stop_if_aborted
+from .summary import Summary
+
+_MEMORY_OF_PROGRAM = 400 << 20  # Python, Beam, the kernels and the phrase finder.
+# Bytes that a row takes at the peak of each step, and the number of rows past which it gets no faster.
+_COUNTING, _MERGING = (64, 8_000_000), (200, 3_000_000)
+_FEWEST_ROWS = 300_000
+
+
+def build(
+    task: str,
+    inputs: Sequence[str],
+    output: str,
+    settings: BuildSettings | None = None,
+    *,
+    seeds: Sequence[str] = (),
+    cache: str | None = None,
+    reading: ReadOptions | None = None,
+    running: RunOptions | None = None,
+) -> Summary:
+    """Build a model as `pwsd build` does, and return the run's summary."""
+    settings = settings or settings_class(task)()
+    reading, running = reading or ReadOptions(), running or RunOptions(*workers_and_memory(None, None))
+    if cache and not isinstance(settings, CorpusSettings):
+        raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
+    if seeds:
+        if not isinstance(settings, BootstrapSettings):
+            raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
+        from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
+
+        return bootstrap_model(make_task(task, settings), inputs, seeds, output, reading, running)
+    with start_run("build", inputs, output, repr((task, settings)), reading, running, [cache] if cache else []) as run:
+        if not isinstance(settings, CorpusSettings):
+            return _from_examples(run, task, settings, inputs)
+        key = _digest(task, settings.counting(), reading)
+        with open_cache(cache, key, run.output) if cache else nullcontext() as opened:
+            return _from_corpus(run, task, settings, opened)
+
+
+def rows_in_memory(running: RunOptions, cost: tuple[int, int]) -> int:
+    """The local workers are threads of one program. On a cluster, each is a program of its own."""
+    programs = running.workers if running.runner else 1
+    spare = (running.memory - programs * _MEMORY_OF_PROGRAM) // running.workers
+    return max(_FEWEST_ROWS, min(spare * 3 // 5 // cost[0], cost[1]))
+
+
+def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:
+    counted = {found: known for found in run.inputs if cache and (known := cache.find(found))}
+
+    def reports() -> list[Report]:
+        return run.checked([counted[found].report for found in run.inputs])
+
+    def named_checksums() -> list[tuple[str, str]]:
+        return [(report.name, report.sha256) for report in reports()]
+
+    def model_key() -> str:
+        return _digest(version("pwsd"), settings, named_checksums())
+
+    if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
+        return _published(run, files, reports(), cached_inputs=len(counted))
+    counted = {found: known for found, known in counted.items() if cache and cache.is_whole(found)}
+    cached_inputs = len(counted)
+    for found, fresh in _count(run, task, settings, [found for found in run.inputs if found not in counted]).items():
+        counted[found] = fresh
+        if cache and found.is_unchanged():
+            cache.keep(found, fresh)
+
+    from pwsd.building.finishing import Finishing  # Not at the top: a rebuild with nothing to do needs no kernels.
+
+    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", rows_in_memory(run.options, _MERGING), _advance)
+    pieces = [piece for found in run.inputs for piece in counted[found].pieces]
+    files = finishing.model_files(pieces, named_checksums(), run.steps)
+    summary = _published(run, files, reports(), cached_inputs=cached_inputs)
+    if cache:
+        cache.keep_model(model_key(), files)
+        cache.forget_all_but(run.inputs)
+    return summary
+
+
+def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
+    pieces = run.pieces(inputs)
+    results = run.steps("Counting", partial(_count_piece, task, settings, rows_in_memory(run.options, _COUNTING)), pieces)
+    counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
+    for piece, result in zip(pieces, results, strict=True):
+        counted[piece.input].pieces.append((_prefix(piece), result))
+    return counted
+
+
+def _count_piece(task: str, settings: CorpusSettings, rows: int, piece: Piece) -> dict[str, Any]:
+    from pwsd.building.counting import count_piece
+
+    return count_piece(make_task(task, settings), read_batches(piece), _prefix(piece), rows)
+
+
+def _prefix(piece: Piece) -> str:
+    return f"{piece.work}/counts/{piece.key}"
+
+
+def _advance(share: float) -> None:
+    stop_if_aborted()
+
+
+@dataclass(frozen=True)
+class _Training:
+    paths: tuple[str, ...]
+    inputs: tuple[Input, ...]
+    work: str
+
+    @property
+    def key(self) -> str:
+        return _digest(self.paths, self.inputs)
+
+    @property
+    def size(self) -> int:
+        return sum(found.size for found in self.inputs)
+
+
+def _from_examples(run: Run, task: str, settings: BuildSettings, arguments: Sequence[str]) -> Summary:
+    """Tagged examples are few enough for one worker."""
+    training = _Training(tuple(sorted({absolute(argument) for argument in arguments})), tuple(run.inputs), run.work)
+    [trained] = run.steps("Training", partial(_train, task, settings), [training])
+    report = Report(run.inputs[0].name, records=trained["examples"], text_bytes=trained["text_bytes"])
+    return _published(run, {name: f"{run.work}/{training.key}/{name}" for name in trained["files"]}, [report])
+
+
+def _train(task_name: str, settings: BuildSettings, training: _Training) -> dict[str, Any]:
+    from pwsd.training import train
+
+    task = make_task(task_name, settings)
+    examples = task.read_examples(training.paths)
+    model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs])
+    for name, content in model.files.items():
+        write_bytes(f"{training.work}/{training.key}/{name}", content)
+    return {"files": list(model.files), "examples": len(examples.sites), "text_bytes": len(examples.batch.texts.data)}
+
+
+def _published(run: Run, files: Files, reports: Sequence[Report], **details: int) -> Summary:
+    content = files[MANIFEST_NAME]
+    manifest = parse_manifest(content if isinstance(content, bytes) else read_bytes(content), run.output)
+    return run.publish(files, reports, {**{name: manifest[name] for name in ("task", "sites", "rows")}, **details})
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

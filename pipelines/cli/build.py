@@ -1,0 +1,43 @@
+"""`pwsd build TASK`: a command for each task, with that task's settings as its options."""
+
+from typing import Any
+
+import click
+
+from pwsd.settings import BootstrapSettings, CorpusSettings
+from pwsd.tasks import JOBS_OF_TASK, settings_class
+
+from ..options import ReadOptions, RunOptions
+from .options import settings_from, settings_options
+from .running import BeamCommand, finish, run_options
+
+_CACHE = click.Option(
+    ["--cache"], metavar="DIR", help="Keep each input's counts here, so that a rebuild reads only what changed."
+)
+_SEEDS = click.Option(
+    ["--seeds"], metavar="FILE", multiple=True, help="Start from these tagged examples, and take INPUT as raw text."
+)
+
+
+def _command_for(task: str) -> click.Command:
+    settings = settings_class(task)
+    is_raw = issubclass(settings, CorpusSettings)
+
+    @click.command(task, cls=BeamCommand, help=f"Build a model of {task} from {'raw text' if is_raw else 'examples'}.")
+    @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+    @click.option("-o", "--output", metavar="MODEL", required=True, help="The model's folder, replaced whole.")
+    @run_options
+    def build_task(inputs: tuple[str, ...], output: str, reading: ReadOptions, running: RunOptions, **given: Any) -> None:
+        from ..build import build
+
+        sources = {"seeds": given.get("seeds", ()), "cache": given.get("cache")}
+        finish(build(task, inputs, output, settings_from(settings, given), reading=reading, running=running, **sources))
+
+    own = [_CACHE] * is_raw + [_SEEDS] * issubclass(settings, BootstrapSettings)
+    build_task.params[2:2] = [*own, *settings_options(settings)]
+    return build_task
+
+
+command = click.Group(
+    "build", [*map(_command_for, JOBS_OF_TASK)], help="Build a model from a corpus or from tagged examples."
+)

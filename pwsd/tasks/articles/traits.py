@@ -1,0 +1,105 @@
+"""Traits of a phrase and of its place in the text. Each has a few values, such as <NEAR,TWICE>."""
+
+from itertools import product
+
+import numpy as np
+
+from pwsd.arrays import Flags, Floats, Hashes, Ints
+from pwsd.english.analysis import Analysis
+from pwsd.jit import filling_kernel, inline
+from pwsd.strings import Strings, hashes_of
+from pwsd.tasks.articles.surroundings import (
+    DOCUMENT_FIRST,
+    MENTION,
+    SENTENCE_FIRST,
+    SENTENCE_LAST,
+    SPEAKER,
+    VERB_AFTER,
+    VERB_BEFORE,
+    Surroundings,
+    ends_in_stop,
+    in_reach,
+)
+from pwsd.text.tokens import CAPITALIZED, HYPHENATED, LINE_START
+
+_SAME = ("", "SAME-FORM"), ("", "SAME-BEFORE"), ("", "SAME-AFTER")
+# A trait's value has one name from each of its parts. `_fill_traits` numbers the values in this order.
+_PARTS = {
+    "shape": (("1-WORD", "2-WORDS", "3-WORDS", "LONG"), ("", "CAPITAL-FIRST"), ("", "CAPITAL-HEAD"), ("", "HYPHEN")),
+    "finder": (tuple(f"ARTICLE-{step}" for step in range(16)), ("UNSURE", "LIKELY", "SURE")),
+    "sentence": (("CLAUSE", "FRAGMENT", "HEADING"), ("", "OPENS-LINE"), ("EARLY", "MIDDLE", "LATE"), ("", "AFTER-VERB")),
+    "seen": (("NEW", "THIS-SENTENCE", "NEAR", "MIDWAY", "FAR"), ("", "TWICE")),
+    "seen-as": (*_SAME, ("SMALL", "CAPITAL")),
+    "first-seen": (("NEW", "NEAR", "FAR"), ("", "SAME-AFTER")),
+    "document": (("OPENING", "EARLY", "MIDDLE", "LATE"), ("", "PERSONAL")),
+}
+TRAITS = tuple(_PARTS)
+_VALUES = [[f"<{','.join(filter(None, names))}>" for names in product(*parts)] for parts in _PARTS.values()]
+TRAIT_NAMES = Strings.of(name for names in _VALUES for name in names)
+_HASHES = np.array([np.resize(hashes_of(names), max(map(len, _VALUES))) for names in _VALUES])
+_SHAPE, _FINDER, _SENTENCE, _SEEN, _SEEN_AS, _FIRST_SEEN, _DOCUMENT = range(len(TRAITS))
+_NEAR, _MIDWAY, _PERSONAL_REACH = 40, 150, 100  # In words.
+
+
+def fill_traits(
+    values: Hashes, analysis: Analysis, around: Surroundings, first: Ints, head: Ints, chances: Floats
+) -> None:
+    """Fill [trait, site]. `chances` holds the finder's two probabilities: of an article, and of a phrase."""
+    words = analysis.words
+    _fill_traits(values, _HASHES, first, head, chances, around.places, words.word, words.flags, words.start)
+
+
+@inline
+def _same_neighbour(word: Hashes, places: Ints, one: int, other: int, step: int) -> bool:
+    """The earlier word's sentence must hold the neighbour, since a batch may hold nothing before that sentence."""
+    inside = places[one, SENTENCE_FIRST] <= one + step <= places[one, SENTENCE_LAST]
+    return inside and other + step < len(word) and word[one + step] == word[other + step]
+
+
+@filling_kernel
+def _fill_traits(
+    values: Hashes,
+    names: Hashes,
+    firsts: Ints,
+    heads: Ints,
+    chances: Floats,
+    places: Ints,
+    word: Hashes,
+    flags: Flags,
+    start: Ints,
+) -> None:
+    for site in range(len(firsts)):
+        first, head = np.int64(firsts[site]), np.int64(heads[site])
+        opening, closing = places[first, SENTENCE_FIRST], places[first, SENTENCE_LAST]
+        capitals = 2 * (flags[first] & CAPITALIZED != 0) + (flags[head] & CAPITALIZED != 0)
+        values[_SHAPE, site] = names[_SHAPE, (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)]
+        sureness = np.int64(chances[1, site] > 0.5) + (chances[1, site] > 0.9)
+        values[_FINDER, site] = names[_FINDER, np.int64(np.sqrt(chances[0, site]) * 15.99) * 3 + sureness]
+
+        after_verb = places[first, VERB_BEFORE] >= 0
+        kind = 0 if after_verb or places[first, VERB_AFTER] >= 0 else 1 if ends_in_stop(closing, flags) else 2
+        depth = np.int64(first - opening > 3) + (first - opening > 12)
+        values[_SENTENCE, site] = names[_SENTENCE, ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb]
+
+        # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
+        document = places[first, DOCUMENT_FIRST]
+        values[_SEEN:, site] = 0
+        if opening > document:
+            age = first - document if in_reach(document, first, start) else 1 << 30
+            depth = np.int64(age > _NEAR) + (age > _MIDWAY) + (age == 1 << 30)
+            speaker = places[first, SPEAKER]
+            is_personal = in_reach(speaker, first, start) and first - speaker <= _PERSONAL_REACH
+            values[_DOCUMENT, site] = names[_DOCUMENT, depth * 2 + is_personal]
+            values[_SEEN, site], values[_FIRST_SEEN, site] = names[_SEEN, 0], names[_FIRST_SEEN, 0]
+
+        mention = places[head, MENTION]
+        if in_reach(mention, head, start):
+            distance = 1 if mention >= opening else 2 + np.int64(head - mention > _NEAR) + (head - mention > _MIDWAY)
+            values[_SEEN, site] = names[_SEEN, distance * 2 + in_reach(places[mention, MENTION], head, start)]
+            same = 2 * (word[mention] == word[head]) + _same_neighbour(word, places, mention, head, -1)
+            same = 2 * same + _same_neighbour(word, places, mention, head, 1)
+            values[_SEEN_AS, site] = names[_SEEN_AS, same * 2 + (flags[mention] & CAPITALIZED != 0)]
+        mention = places[first, MENTION]
+        if in_reach(mention, first, start):
+            distance = 1 + (first - mention > _NEAR)
+            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, distance * 2 + _same_neighbour(word, places, mention, first, 1)]
