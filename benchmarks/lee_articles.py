@@ -21,7 +21,7 @@ from pwsd.text.batch import Batch
 from pwsd.training import train
 
 COMMON_HEADS, RUNS, TRAINING_SHARE = 1500, 25, 0.9
-# By the number of classes: the baseline and accuracy for the commonest heads, their coverage, and overall accuracy.
+# By the number of classes. For the commonest heads: the commonest label's share, accuracy and coverage; then overall.
 PAPER = {2: (64.7, 83.1, 77.1, 81.2), 3: (58.1, 80.3, None, 81.1)}
 # Tables 2 and 3: the baseline and accuracy for two classes, and for three.
 PAPER_NOUNS = {
@@ -89,7 +89,8 @@ def overall_figures(sample: Sample) -> Row:
     heads = commonest_heads(sample.training)
     outcomes = sample.outcomes(sample.training.take(np.isin(sample.training.head, heads)), sample.test)
     covered = np.isin(outcomes.head, heads)
-    right = outcomes.baseline_right[covered], outcomes.right[covered], covered, outcomes.right
+    labels, counts = np.unique(sample.training.label, return_counts=True)
+    right = outcomes.gold[covered] == labels[counts.argmax()], outcomes.right[covered], covered, outcomes.right
     return *map(percent, right), percent(sample.outcomes(sample.training, sample.test).right), len(sample.test)
 
 

@@ -46,17 +46,17 @@ class Annotation(TypedDict):
 
 def restore(text: str, **options: Unpack[Options]) -> str:
     """Put articles into text that has none. Articles that are there already stay."""
-    return _rewritten(_annotator("restore", options), [text])[0]
+    return _rewritten(annotator_for("restore", options), [text])[0]
 
 
 def correct(text: str, **options: Unpack[Options]) -> str:
     """Insert, delete and replace articles. A higher `confidence` makes fewer and safer edits."""
-    return _rewritten(_annotator("correct", options), [text])[0]
+    return _rewritten(annotator_for("correct", options), [text])[0]
 
 
 def speak(text: str, **options: Unpack[Options]) -> str:
     """Write numbers out as they are spoken."""
-    return _rewritten(_annotator("speak", options), [text])[0]
+    return _rewritten(annotator_for("speak", options), [text])[0]
 
 
 def tag(text: str, **options: Unpack[Options]) -> list[Annotation]:
@@ -66,22 +66,22 @@ def tag(text: str, **options: Unpack[Options]) -> list[Annotation]:
 
 def annotate(text: str, jobs: str | Sequence[str], **options: Unpack[Options]) -> list[Annotation]:
     """Return what one job, or several together, find in the text, without rewriting it."""
-    return _annotated(_annotator(jobs, options), [text])[0]
+    return _annotated(annotator_for(jobs, options), [text])[0]
 
 
 def restore_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
     """Yield `restore` of each text, in order, working on many at a time."""
-    return _rewritten_stream(_annotator("restore", options), texts)
+    return _rewritten_stream(annotator_for("restore", options), texts)
 
 
 def correct_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
     """Yield `correct` of each text, in order, working on many at a time."""
-    return _rewritten_stream(_annotator("correct", options), texts)
+    return _rewritten_stream(annotator_for("correct", options), texts)
 
 
 def speak_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
     """Yield `speak` of each text, in order, working on many at a time."""
-    return _rewritten_stream(_annotator("speak", options), texts)
+    return _rewritten_stream(annotator_for("speak", options), texts)
 
 
 def tag_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[list[Annotation]]:
@@ -93,7 +93,7 @@ def annotate_many(
     texts: Iterable[str], jobs: str | Sequence[str], **options: Unpack[Options]
 ) -> Iterator[list[Annotation]]:
     """Yield `annotate` of each text, in order, working on many at a time."""
-    annotator = _annotator(jobs, options)
+    annotator = annotator_for(jobs, options)
     return (found for group in _groups(texts) for found in _annotated(annotator, group))
 
 
@@ -102,11 +102,11 @@ def explain(text: str, jobs: str | Sequence[str] | None = None, **options: Unpac
 
     By default the jobs are restore, speak and tag or, where models are given, the first job of each.
     """
-    annotator = _annotator(jobs, options)
-    return explain_batch(annotator, _batch([text], annotator))
+    annotator = annotator_for(jobs, options)
+    return explain_batch(annotator, batch_of([text], annotator))
 
 
-def _annotator(jobs: str | Sequence[str] | None, options: Options) -> Annotator:
+def annotator_for(jobs: str | Sequence[str] | None, options: Options) -> Annotator:
     if unknown := options.keys() - Options.__optional_keys__:
         raise UsageError(f"There is no option {min(unknown)!r}; choose among {', '.join(Options.__annotations__)}.")
     given = dict(options)
@@ -132,7 +132,7 @@ def _build_stamp(model: str) -> tuple[int, int] | None:
 
 
 def _rewritten(annotator: Annotator, texts: Sequence[str]) -> list[str]:
-    batch = _batch(texts, annotator)
+    batch = batch_of(texts, annotator)
     return rewrite(batch, annotator.annotate(batch)).to_list()
 
 
@@ -141,11 +141,11 @@ def _rewritten_stream(annotator: Annotator, texts: Iterable[str]) -> Iterator[st
 
 
 def _annotated(annotator: Annotator, texts: Sequence[str]) -> list[list[Annotation]]:
-    batch = _batch(texts, annotator)
+    batch = batch_of(texts, annotator)
     return list(map(orjson.loads, annotations_to_json(batch, annotator.annotate(batch)).to_list()))
 
 
-def _batch(texts: Sequence[str], annotator: Annotator) -> Batch:
+def batch_of(texts: Sequence[str], annotator: Annotator) -> Batch:
     try:
         strings = Strings.of_bytes(list(map(str.encode, texts)))
     except UnicodeEncodeError as error:

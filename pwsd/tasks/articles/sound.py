@@ -1,6 +1,7 @@
 """A or an: the sound that opens a word, as counted in the corpus, with spelling rules for what the counts leave open."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,7 +39,8 @@ def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
         return Strings.joined([words.take(is_counted).spellings(), Strings.of([*_CASES, *ARTICLE_NAMES])])
 
     capitals = words.flags[places] & ALL_CAPS != 0
-    return _sites(words.word[places], capitals, _ARTICLE_HASHES[article[places]], spellings), (SOUND,)
+    sites = _sites(words.word[places], capitals, _ARTICLE_HASHES[article[places]], spellings)
+    return replace(sites, start=words.start[places], end=words.end[places]), (SOUND,)
 
 
 def sounded_words(analysis: Analysis, places: Longs) -> Longs:
