@@ -1,6 +1,7 @@
 """How kernels are compiled: once, cached on disk, and free of the GIL."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -8,18 +9,22 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from pwsd.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile a function that Python calls. Each new mix of argument types, read-only included, compiles again."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    with suppress(RuntimeError):  # Neither the package's folder nor the user's cache folder can be written.
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def filling_kernel(function: Function) -> Function:
     """Compile a kernel that makes no array and returns none. It counts no references, which is far quicker."""
-    options = {"no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    return kernel(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:

@@ -3,20 +3,20 @@
 While it learns, a word's row is the sum of several factors, such as the word, its class and its ending.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-import numba
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs
 from pwsd.english.network import CASES
 from pwsd.english.vectors import LANES, OUTPUTS, TAG_LANES, WINDOW, WORDS_BEFORE
+from pwsd.jit import kernel
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
 
 _TAG_SHARPNESS = np.float32(2.5)  # Keeps the tag lanes as small as the others, so that one scale fits all in 8 bits.
 _SHUFFLED_RUN = 8
-_compiled: Callable = numba.njit(fastmath=True, error_model="numpy", cache=True)
+_compiled = partial(kernel, fastmath=True)
 
 
 def forms_of(entries: Ints, flags: Flags) -> Ints:
