@@ -95,7 +95,7 @@ def money(match: Match, style: Style) -> str:
     sign = SIGNS[parts["sign"]] + " " if parts.get("sign") else ""
     whole, _, cents = match["low"].partition(".")
     coin = vocabulary.CENTS.get(name.one.split()[-1])
-    if not coin or len(cents) != 2 or match["high"] or parts.get("scale") or whole[:1] in SIGNS:
+    if not coin or len(cents) != 2 or parts.get("high") or parts.get("scale") or whole[:1] in SIGNS:
         return f"{sign}{number(match, style)} {named(name, _is_one(match), style)}"
     spoken = [counted(whole or "0", name, style)] if whole.strip("0") or cents == "00" else []
     return sign + " and ".join([*spoken, counted(cents, coin, style)] if cents != "00" else spoken)

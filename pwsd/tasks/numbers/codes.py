@@ -35,6 +35,10 @@ def telephone(match: Match, style: Style) -> str:
     return ("plus " if match[0][0] == "+" else "") + ", ".join(spoken)
 
 
+def telephone_with_letters(match: Match, style: Style) -> str:
+    return _in_place(match[0], style, lambda run: "eight hundred" if run == "800" else words.digits(run))
+
+
 def joined_by(word: str) -> Callable[[Match, Style], str]:
     """Return a reader of whole numbers with one word between them, as in scores and versions."""
 

@@ -26,6 +26,11 @@ def years(match: Match, style: Style) -> str:
     return f"{spoken} {words.spelled(era)}" if era else spoken
 
 
+def year_in_place(match: Match, style: Style) -> str:
+    """Read the year of "in 2005 HP released", and keep the word that looked like a unit."""
+    return words.year(match["low"], style) + match.string[match.end("low") :]
+
+
 def decade(match: Match, style: Style) -> str:
     return words.plural(words.year(match["year"], style).removeprefix("one "))
 

@@ -31,6 +31,14 @@ class Form:
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.pattern, re.ASCII | re.DOTALL)
 
+    @property
+    def usual_sense(self) -> str:
+        return next(iter(self.readers))
+
+    @property
+    def is_roman(self) -> bool:
+        return self.head in ("I", "II")
+
 
 def _form(head: str, pattern: str, **readers: Reader) -> Form:
     return Form(head, pattern, readers)
@@ -103,10 +111,14 @@ WITH_WORDS = (
     _form("9pm", rf"{_CLOCK} ?(?P<half_day>{HALF_DAY}){_ZONE}", NTIME=dates.clock),
     _form("9pm", rf"(?=\d+[:.]){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock),
     _form("9_BC", rf"\d{{1,4}}(?:{DASH}\d{{1,4}})? ?(?P<era>{ERA})", NYER=_years),
+    _form("1999_HP", rf"(?P<low>{YEAR}) (?=[A-Z])(?P<unit>{UNIT})", MEASURE=amounts.measure, NYER=dates.year_in_place),
+    _form("1999_USD", rf"(?P<low>{YEAR}) (?P<currency>{CURRENCY})", MONEY=amounts.money, NYER=dates.year_in_place),
+    _form("9-999-X", r"\d+(?:-\d+){1,3}-?[xX]", NDIG=_digits),
+    _form("1-800-A", r"1-8\d\d-[\dA-Z-]*[A-Z][\dA-Z-]*", NTEL=codes.telephone_with_letters),
     _form("9m", rf"{AMOUNTS}(?P<scale>m)", MEASURE=amounts.metres, NUM=_number),
     _form("9k", rf"{AMOUNTS}(?P<scale>[kKM])", NUM=_number, NIDE=_pairs),
     _form("9F", rf"{AMOUNTS}(?P<unit>[CF])", NIDE=_pairs, MEASURE=amounts.temperature, NUM=_cardinals),
-    _form("9s", rf"{AMOUNTS}(?P<unit>[sLVWt]| [LVW])", MEASURE=amounts.measure, NIDE=_pairs, NUM=_cardinals),
+    _form("9s", rf"{AMOUNTS}(?: (?=[LVW]))?(?P<unit>[sLVWt])", MEASURE=amounts.measure, NIDE=_pairs, NUM=_cardinals),
     _form("9_km", rf"{AMOUNTS}(?: (?P<scale>{SCALE_WORD}))?[ -]?(?P<unit>{UNIT})", MEASURE=amounts.measure),
     _form("9_USD", rf"{AMOUNTS} ?(?P<currency>{CURRENCY})", MONEY=amounts.money),
     _form("9_million_USD", rf"{AMOUNTS} ?(?P<scale>{SCALE}) (?P<currency>{CURRENCY})", BMONEY=amounts.money),

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,12 +12,16 @@ from pwsd.tasks.numbers.forms import Form
 from pwsd.tasks.numbers.vocabulary import LABELS, RATES, UNITS, Name, any_of
 from pwsd.tasks.numbers.words import Style
 
-LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece, and is not remembered.
+LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
+REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
 _LEAD = re.compile(rf"(?P<label>{any_of(LABELS)}) ?(?=\d)|(?:[^\W\d_][a-z]+-)+(?=\d)|[^\W\d_][a-z]{{2,}}\.(?=\d{{4}})")
-_TAIL = re.compile(rf"(?:/(?P<per>{UNIT}|{any_of(RATES)})|(?:-[^\W\d_]{{2,}})+|(?<=\d)\+)$")
+_TAIL = re.compile(rf"(?:/(?P<per>{UNIT}|{any_of(RATES)})|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=[\dkKM])\+|(?P<stop>\.))$")
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
+_LOOSE = re.compile(r"(?<=\d) (?=°)|(?<=°) (?=[CF]\b)|(?<=sq|cu|fl)\.(?= )")
+_SPACED_DASH = re.compile(rf"(?<=\d) {DASH} ?(?=\d+$)")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?: \d{3})?(?: 000)+(?!\d| \d)")
 _SUPERSCRIPTS = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _SQUARED_UNIT = re.compile(r"(?:m|mi|ft|in|yd)[²³]")
 _PLAIN_MARKS = str.maketrans({"⁄": "/", "‐": "-", "‑": "-", "‒": "–"})
@@ -28,6 +32,7 @@ class Parsed(NamedTuple):
 
     form: Form
     match: Match
+    text: str  # All of it, in ASCII digits.
     before: str = ""
     after: str = ""
 
@@ -38,7 +43,7 @@ def read(written: str, sense: str, style: Style) -> str:
 
 
 def say(parsed: Parsed, sense: str, style: Style) -> str:
-    form, match, before, after = parsed
+    form, match, _, before, after = parsed
     if after[:1] == "-":
         style = style._replace(before_noun=True)
     elif after.startswith(" per "):
@@ -50,59 +55,71 @@ def parse(written: str) -> Parsed:
     return _parse_short(written) if len(written) <= LONGEST_FORM else _as_code(_in_ascii_digits(written))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=REMEMBERED // 4)
 def _parse_short(written: str) -> Parsed:
-    text = _in_ascii_digits(written)
-    return _first_match(text, _forms_for(text)) or _with_affixes(text) or _as_range(text) or _as_code(text)
+    text = _tidied(_in_ascii_digits(written))
+    return _in_a_form(text) or _with_affixes(text) or _as_range(text) or _as_code(text)
 
 
-def _forms_for(text: str) -> tuple[Form, ...]:
+def _tidied(text: str) -> str:
+    if " " not in text:
+        return text
+    text = _SPACED_DASH.sub("–", _LOOSE.sub("", text)) if "=" not in text else text
+    return _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)
+
+
+def _in_a_form(text: str) -> Parsed | None:
     if text.isdigit():
-        return forms.DIGITS_ONLY
-    return forms.DIGITS_AND_MARKS + forms.WITH_WORDS if _MARKS_ONLY.fullmatch(text) else forms.WITH_WORDS
+        return _first_match(text, forms.DIGITS_ONLY)
+    return (_MARKS_ONLY.fullmatch(text) and _first_match(text, forms.DIGITS_AND_MARKS)) or _first_match(
+        text, forms.WITH_WORDS
+    )
 
 
-def _first_match(text: str, candidates: Iterable[Form]) -> Parsed | None:
+def _first_match(text: str, candidates: Sequence[Form]) -> Parsed | None:
     for form in candidates:
         if match := form.regex.fullmatch(text):
-            return Parsed(form, match)
+            return Parsed(form, match, text)
     return None
 
 
 def _as_code(text: str) -> Parsed:
-    parsed = _first_match(text, forms.CODES)
+    parsed = _first_match(text, forms.CODES if len(text) <= LONGEST_FORM else forms.CODES[-1:])
     assert parsed, "the last form matches anything"
     return parsed
 
 
 def _with_affixes(text: str) -> Parsed | None:
-    """Take "p. 12", "mid-1990s", "5-year-old" and "80 km/h" by the number within."""
+    """Take "p. 12", "mid-1990s", "5-year-old", "80 km/h" and "2 lb." by the number within."""
     if lead := _LEAD.match(text):
         parsed = _parse_short(text[lead.end() :])
         before = LABELS[lead["label"]] + " " if lead["label"] else lead[0].replace(".", ". ")
-        return parsed._replace(before=before + parsed.before)
+        return parsed._replace(text=text, before=before + parsed.before)
     if (tail := _TAIL.search(text)) and tail.start():
         parsed = _parse_short(text[: tail.start()])
-        per = tail["per"] and " per " + (UNITS[tail["per"]].one if tail["per"] in UNITS else tail["per"])
-        return parsed._replace(after=parsed.after + (per or tail[0].replace("+", " plus")))
+        if tail["stop"]:
+            return parsed if "MEASURE" in parsed.form.readers else None
+        per = tail["per"] and " per " + (UNITS[tail["per"]].one if tail["per"] in UNITS else RATES[tail["per"]])
+        return parsed._replace(text=text, after=parsed.after + (per or tail[0].replace("+", " plus")))
     return None
 
 
 def _as_range(text: str) -> Parsed | None:
     """Take "10am-2pm" and "$5-$10" as two numbers, each in its usual sense."""
     for dash in _DASH.finditer(text):
-        sides = [_first_match(side, _forms_for(side)) for side in (text[: dash.start()], text[dash.end() :])]
-        if all(side and "WORD" not in side.form.readers for side in sides):
-            match = _RANGE.regex.fullmatch(f"{text[: dash.start()]}\n{text[dash.end() :]}")
-            return Parsed(_RANGE, match) if match else None
+        sides = text[: dash.start()], text[dash.end() :]
+        if all((side := _in_a_form(part)) and "WORD" not in side.form.readers for part in sides):
+            match = _RANGE.regex.fullmatch("\n".join(sides))
+            return Parsed(_RANGE, match, text) if match else None
     return None
 
 
 def _read_range(match: Match, style: Style) -> str:
-    return " to ".join(say(side, next(iter(side.form.readers)), style) for side in map(parse, match.groups()))
+    return " to ".join(say(side, side.form.usual_sense, style) for side in map(parse, match.groups()))
 
 
 _RANGE = Form("from-to", "(.+)\n(.+)", {"RANGE": _read_range})
+ALL_FORMS = (*forms.DIGITS_ONLY, *forms.DIGITS_AND_MARKS, *forms.WITH_WORDS, *forms.CODES, _RANGE)
 
 
 def _in_ascii_digits(written: str) -> str:

@@ -1,43 +1,104 @@
 """Find the runs of tokens that are read as one number, such as "$3.45 billion", "5 May" or "10:30 p.m."."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
-from pwsd.hashing import hash_span
-from pwsd.jit import inline, kernel
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import Strings, copy_spans, hashes_of
+from pwsd.arrays import Ints, Longs, Mask
+from pwsd.strings import Strings, copy_spans
 from pwsd.tasks.numbers import vocabulary
+from pwsd.tasks.numbers.sketch import Sketcher
+from pwsd.tasks.numbers.vocabulary import CURRENCIES, SCALE_WORDS, UNITS
 from pwsd.tasks.numbers.word_classes import HEADINGS, RULERS
-from pwsd.text import tokens as flag
-from pwsd.text.tokens import Tokens
+from pwsd.text.tokens import ABBREVIATION, SENTENCE_START, Tokens
 
-# What a token can be to a number beside it.
-_LEAD = 1 << 0  # Stands before it: "$", "p.", "May".
-_SIGN = 1 << 1  # Stands before it and touches it: "-", ".", the "US" of "US$".
-_LINK = 1 << 2  # Touches a number on both sides: ":", "/".
-_OPERATOR = 1 << 3  # Links numbers across spaces too: "×", "=".
-_TAIL = 1 << 4  # Stands after it: "km", "%", "million".
-_LAST_TAIL = 1 << 5  # A tail only where no word follows: "in".
-_MONTH = 1 << 6
-_RATE = 1 << 7  # Follows a slash.
-_SLASH = 1 << 8
-_MONEY = 1 << 9
-_SCALE_LETTER = 1 << 10  # A tail of money only: "bn".
-_QUOTE = 1 << 11  # Feet or inches, unless it closes a quotation.
-_DEGREE = 1 << 12
-_DEGREE_TAIL = 1 << 13  # The C of °C, the N of 40°N.
-_PLURAL = 1 << 14
-_ROMAN_LEAD = 1 << 15  # After it, even "I" may be a numeral.
-_DIGITS = 1 << 16
-_TOUCHES = 1 << 17  # No space stands before the token.
-_NEAR = 1 << 18  # At most one does.
+_UNITS = [unit for unit in UNITS if " " not in unit and unit not in ("in", "'", '"')]
+_ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_WORDS_OF_ROLE = {
+    "label": vocabulary.LABELS,
+    "month": vocabulary.MONTHS,
+    "road": vocabulary.ROADS,
+    "currency": [name for name in CURRENCIES if len(name) == 1 or name[-1] not in "$£"],
+    "country": [name[:-1] for name in CURRENCIES if len(name) > 1 and name[-1] in "$£"],
+    "scale": SCALE_WORDS,
+    "scale_letter": vocabulary.SCALE_LETTERS,
+    "unit": [*_UNITS, "%", "‰"],
+    "dotted_unit": [f"{unit}." for unit in _UNITS if len(unit) > 1 and unit.islower()],
+    "unit_with_digit": [unit for unit in _UNITS if unit[-1].isdigit()],
+    "unit_opener": [unit.split()[0] for unit in UNITS if " " in unit],
+    "compound": [f"{word}-" for word in (*SCALE_WORDS, *_UNITS) if len(word) > 1],
+    "inch": ["in"],
+    "rate": [*_UNITS, *vocabulary.RATES],
+    "half_day": vocabulary.HALF_DAYS,
+    "zone": vocabulary.ZONES,
+    "era": vocabulary.ERAS,
+    "degree": "°",
+    "degree_tail": [letter + stop for letter in "CFNSEW" for stop in ("", ".")],
+    "prime": "′″",
+    "quote": "'’\"”",
+    "opening_quote": "'‘’\"“",
+    "apostrophe": "'‘’",
+    "plural": ["'s", "’s"],
+    "sign": vocabulary.SIGNS,
+    "plus": "+",
+    "dash": "-–—‐‑‒",
+    "link": ":/⁄^−",
+    "operator": "×x=+*÷±",
+    "slash": "/⁄",
+    "colon": ":",
+    "stop": ".",
+    "opening": "([=",
+    "closing": ")",
+    "and": ["and", "or", "&", ","],
+    "roman_one": ["I"],
+    "roman": [tens + ones for tens in ("", "X", "XX", "XXX") for ones in _ROMAN_ONES][2:],
+    "dotted_roman": ["V.", "X."],
+    "high_roman": [tens + ones for tens in ("XL", "L", "LX", "LXX", "LXXX", "XC") for ones in _ROMAN_ONES],
+    "ruler": [*RULERS, *map(str.upper, RULERS)],
+    "heading": [*HEADINGS, *map(str.title, HEADINGS), *map(str.upper, HEADINGS)],
+}
 
-_ZERO, _PLUS, _PERIOD, _COLON, _BLANK, _OPEN, _CLOSE, _I, _V, _X = b"0+.: ()IVX"
-_ROMAN_LETTERS = sum(1 << letter - 64 for letter in b"IVXLCDM")
+# Patterns over the sketch. A name in capitals is a role or an earlier pattern, and "_" is a blank.
+_GRAMMAR = {
+    "any": r"< [^>]*+ >",
+    "day": r"< [0-3]?\d (?:st|nd|rd|th)? (?: - [0-3]?\d (?:st|nd|rd|th)? )? >",
+    "days": r"DAY (?: DASH DAY )?",
+    "gap_before": r"(?: (?<= [\n|_] ) | (?<= OPENING ) )",
+    "money": r"COUNTRY? CURRENCY _? (?: STOP | SIGN )?",
+    "fraction": r"< \d{1,3} > _ (?: < \d > SLASH < (?: \d | 16 | 32 ) (?: -[a-z]+ )* > (?! SLASH ) | < \?{2,3} > )",
+    "thousands": r"< [1-9]\d{0,2} > (?: _ < \d{3} > )? (?: _ <000> )+",
+    "body": r"""(?: FRACTION | THOUSANDS | < \d\d? > COLON _ < [0-5]\d > (?= _ HALF_DAY ) | ANY )
+        (?: (?: LINK | DASH ) SIGN? ANY | _? OPERATOR _? ANY | _ DASH _ ANY (?= _? OPERATOR ) ){0,20}""",
+    "angle": r"DEGREE (?: _? ANY (?: PRIME | QUOTE ) ){0,2} (?: _? DEGREE_TAIL )?",
+    "inches": r"_? < (?: 1?\d ) (?:\.\d)? > (?: _ INCH | PRIME | QUOTE )",
+    "measure": r"""_? ANGLE | (?: _ UNIT | PRIME | APOSTROPHE ) INCHES | _ UNIT_OPENER STOP? [_|] (?: UNIT | DOTTED_UNIT | INCH )
+        | _? (?: UNIT (?: STOP (?= \| w ) )? | DOTTED_UNIT ) | _ INCH (?: STOP (?= \| w ) | (?= CLOSING | STOP | _ OPENING ) )""",
+    "time": r"_ (?: HALF_DAY (?: _ ZONE )? | < [ap]m - \d [\d.]* > (?: COLON ANY )? _ HALF_DAY | ZONE | ERA )",
+    "tail": r"""(?: _ SCALE )? (?: _ COMPOUND | TIME | MEASURE | _? CURRENCY (?! _? < ) | (?<= 0> ) PLURAL | PLUS (?! ANY ) )?
+        (?: SLASH RATE )?""",
+    "quantity": r"""(?: GAP_BEFORE SIGN )?
+        (?: MONEY BODY (?: _ SCALE_LETTER | _ SCALE | _ COMPOUND | PLUS (?! ANY ) )? (?: SLASH RATE )?
+          | (?: (?: GAP_BEFORE | (?<= SIGN ) ) STOP )? BODY TAIL )""",
+    "telephone": r"""(?: <1> (?: _ | DASH ) )? OPENING < \d{3} > CLOSING _? (?: < \d{3} [-.] \d{4} > | < \d{3} > _ < \d{4} > )
+        | < \d{3} > _ (?: < \d{3} - \d{4} > | < \d{3} > _ < \d{4} > )
+        | PLUS < [\d.-]+ > (?: _? OPENING < \d+ > CLOSING )? (?: _? < [\d.-]{2,} > | _ < \d > (?= _ < ) ){1,5}
+        | (?: < 0\d{1,4} > | OPENING < 0\d{1,4} > CLOSING ) _ (?: < \d{3,4} > _ < \d{3,4} > | < \d{5,7} > )""",
+    "spaced_range": r"(?: < \d{4} > _ DASH _? < \d{4} > | < \d{3} > _ DASH _ < \d{3} > | < \d\d > _ DASH _ < \d\d > )",
+    "alone": r"(?! LINK | _? (?: UNIT | SCALE | HALF_DAY | MONTH | OPERATOR ) )",
+    "date": r"""MONTH _ (?: DAYS | < \d{4} > ) (?! LINK | DASH < | _? (?: UNIT | SCALE | HALF_DAY ) )
+        | DAYS _ MONTH (?! _ DAY AND _ < )""",
+    "numeral": r"""(?<= RULER _ ) ROMAN_ONE | (?<= HEADING _ ) (?: ROMAN_ONE | HIGH_ROMAN )
+        | (?: (?<= W _ ) | (?<= RULER _ ) | (?<= HEADING _ ) | (?<= ROMAN _ AND _ ) | (?<= ROMAN_ONE _ AND _ ) )
+          (?: ROMAN | DOTTED_ROMAN (?! _ ) )""",
+    "short_year": r"GAP_BEFORE APOSTROPHE < \d\d s? > (?: PLURAL | (?! APOSTROPHE | _ w APOSTROPHE ) )",
+    "inches_alone": r"(?<! OPENING_QUOTE ) < \d\d? ' \d\d? > QUOTE",
+    "span": r"""(?= [<\x80-\xff] ) (?: TELEPHONE | DATE | SHORT_YEAR | INCHES_ALONE | NUMERAL | UNIT_WITH_DIGIT
+        | (?: (?: LABEL | ROAD ) _? )? (?: SPACED_RANGE ALONE | QUANTITY (?: DASH QUANTITY )? ) )""",
+}
+_PLAIN_SPAN = rb"<[^>]*+>(?=[ |\n][wW;\n])"  # Most numbers stand before an ordinary word, and need no more thought.
 
 
 @dataclass(frozen=True)
@@ -55,43 +116,30 @@ class Spans:
         return Spans(self.tokens, self.first[chosen], self.last[chosen], self.start[chosen], self.end[chosen])
 
     def written(self) -> Strings:
-        return Strings(*copy_spans(self.tokens.batch.texts.data, self.start.astype(np.int64), self.end.astype(np.int64)))
+        starts, ends = self.start.astype(np.int64), self.end.astype(np.int64)
+        return Strings(*copy_spans(self.tokens.batch.texts.data, starts, ends))
 
 
 def find_spans(tokens: Tokens) -> Spans:
     """Every token with a digit, outside protected text, lies in exactly one span."""
-    data = tokens.batch.texts.data
-    anchors, quoted = _anchors(data, tokens.start, tokens.flags)
-    around = _NEIGHBOURS + anchors[:, None]
-    roles = np.zeros(len(tokens) + 4, np.int32)  # Reading past either end finds a token without a role.
-    _assign_roles(roles, anchors, data, tokens.start, tokens.end, tokens.flags, *_listed_roles())
-    return Spans(tokens, *_grow(anchors, quoted, roles, data, tokens.start, tokens.end, tokens.flags))
+    sketcher, pattern = _finder()
+    sketch, owner = sketcher.sketch(tokens)
+    bounds = np.fromiter(chain.from_iterable(map(re.Match.span, pattern.finditer(sketch))), np.int32)
+    first, last = owner[bounds[::2]], owner[bounds[1::2] - 1]
+    end = tokens.end[last]
+    if len(dotted := np.flatnonzero(tokens.flags[last] & ABBREVIATION)):  # The sentence keeps its full stop.
+        following = last[dotted] + 1
+        end[dotted] -= (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
+    return Spans(tokens, first, last, tokens.start[first], end)
 
 
 @cache
-def _listed_roles() -> tuple[Hashes, Ints]:
-    currencies = [name for name in vocabulary.CURRENCIES if len(name) == 1 or name[-1] not in "$£"]
-    units = {part for unit in vocabulary.UNITS for part in unit.split()} - {"in", "'", '"', "s", "t", "l", "h"}
-    listed = {
-        _LEAD: [*vocabulary.LABELS, *vocabulary.MONTHS, *vocabulary.ROADS, *currencies],
-        _SIGN: [*vocabulary.SIGNS, ".", "'", "’", "‘", *(name[:-1] for name in vocabulary.CURRENCIES if name[-1] in "$£")],
-        _LINK: [*vocabulary.OPERATORS, ":", "—", "⁄", "′", "°"],
-        _OPERATOR: ["×", "x", "=", "+", "*", "÷", "±"],
-        _TAIL: [*units, *vocabulary.SCALE_WORDS, *vocabulary.HALF_DAYS, *vocabulary.ZONES, *vocabulary.ERAS, *currencies, "%", "‰", "bn"],
-        _LAST_TAIL: ["in", "s", "t", "l", "h"],
-        _MONTH: vocabulary.MONTHS,
-        _RATE: [*vocabulary.UNITS, *vocabulary.RATES],
-        _SLASH: ["/"],
-        _MONEY: currencies,
-        _SCALE_LETTER: vocabulary.SCALE_LETTERS,
-        _QUOTE: ["'", '"'],
-        _DEGREE: ["°", "′", "″"],
-        _DEGREE_TAIL: [*vocabulary.COMPASS, "C", "F", "C.", "F."],
-        _PLURAL: ["'s", "’s"],
-        _ROMAN_LEAD: [*RULERS, *HEADINGS, *map(str.title, HEADINGS), *map(str.upper, HEADINGS)],
-    }
-    roles: dict[str, int] = {}
-    for role, words in listed.items():
-        for word in words:
-            roles[word] = roles.get(word, 0) | role
-    return KeyIndex.of(hashes_of(roles)).slots, np.array([*roles.values(), 0], np.int32)
+def _finder() -> tuple[Sketcher, re.Pattern[bytes]]:
+    sketcher = Sketcher(_WORDS_OF_ROLE)
+    patterns = {role: sketcher.pattern(role) for role in _WORDS_OF_ROLE}
+    for name, rule in _GRAMMAR.items():
+        parts = re.split(r"\b([A-Z][A-Z_]+)\b", rule)
+        parts[::2] = ["".join(part.split()).replace("_", " ") for part in parts[::2]]
+        parts[1::2] = [patterns[part.lower()] for part in parts[1::2]]
+        patterns[name] = f"(?:{''.join(parts)})"
+    return sketcher, re.compile(_PLAIN_SPAN + b"|" + patterns["span"].encode("latin-1"))

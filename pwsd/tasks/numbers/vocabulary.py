@@ -61,7 +61,11 @@ UNITS = {
     "fl oz": Name("fluid ounce", "fluid ounces"),
 }
 # What may follow a slash, besides a unit.
-RATES = ("second", "minute", "hour", "day", "night", "week", "month", "year", "person", "share", "gallon", "acre")
+RATES = {
+    **{word: word for word in ("second", "minute", "hour", "day", "night", "week", "month", "year")},
+    **{word: word for word in ("person", "user", "share", "gallon", "barrel", "acre", "mile", "unit")},
+    **{"mo": "month", "wk": "week"},
+}
 
 CURRENCIES = _names("""$ US$ = dollar; USD = United States dollar; A$ AU$ AUD = Australian dollar;
     C$ CA$ CAD = Canadian dollar; NZ$ NZD = New Zealand dollar; HK$ HKD = Hong Kong dollar; S$ SGD = Singapore dollar;

@@ -13,6 +13,8 @@ RULERS = """Abbas Adrian Afonso Ahmed Albert Alexander Alexios Alfonso Amadeus A
 HEADINGS = """act annex appendix article book bowl canto category chapter class division episode figure grade group
     level mark mk mk. part phase plate psalm scene schedule section series stage table tier title type vol vol. volume
     war""".split()
+DETERMINERS = "a an the this that his her its their our my your 's".split()
+NOT_NOUNS = "and or to of in on at for from by with per is was are were apiece each more less".split()
 
 _LISTINGS = {
     "month": " ".join(MONTHS),

@@ -1,0 +1,185 @@
+"""Describe numbers and what stands around them. A neighbouring number counts as one token, however it is written.
+
+A slot is a fact of the number itself, such as "value"; or a place such as "L1", alone for the word there or with a
+column: a fact of the number there, "stem", "class" and "group" (from the corpus), or "kind" (from `word_classes`).
+The columns "words", "stems" and "kinds" are bags: they leave out what a nearer place has shown.
+"""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pwsd.arrays import Flags, Hashes, Ints, Longs
+from pwsd.english.lookup import Lookup, look_up
+from pwsd.jit import filling_kernel
+from pwsd.key_index import KeyIndex
+from pwsd.sites import Sites
+from pwsd.strings import Strings, copy_spans, hashes_of
+from pwsd.tasks.numbers.facts import FACTS, facts_of
+from pwsd.tasks.numbers.features import WIDE_REACH, places
+from pwsd.tasks.numbers.spans import Spans
+from pwsd.tasks.numbers.word_classes import CLASS_OF_WORD
+from pwsd.text.tokens import CAPITALIZED, DOCUMENT_START, NUM, PUNCTUATION, SENTENCE_START, Tokens
+
+_UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>")
+_EDGE, _WORD, _CAPITALIZED = hashes_of(_UNLISTED_KINDS)
+_LISTED_WORDS = KeyIndex.of(hashes_of(CLASS_OF_WORD))
+_LISTED_KINDS = np.append(hashes_of(CLASS_OF_WORD.values()), np.uint64(0))
+_ROW_OF_PLACE = {place: row for row, place in enumerate(places(WIDE_REACH))}
+_NONE = np.uint64(0)
+
+
+class Numbers:
+    """The spans of a batch. Each distinct spelling is looked at once."""
+
+    def __init__(self, spans: Spans) -> None:
+        self.spans = spans
+        written = spans.written()
+        hashes, data = written.hashes(), written.data.tobytes()
+        earliest = KeyIndex.of(hashes).find(hashes)
+        is_new = earliest == np.arange(len(spans), dtype=np.int32)
+        bounds = zip(written.offsets[:-1][is_new].tolist(), written.offsets[1:][is_new].tolist(), strict=True)
+        self.spellings = [data[start:end] for start, end in bounds]
+        self.spelling: Longs = (is_new.cumsum() - 1)[earliest]  # Each span's place in `spellings`.
+        joined = np.frombuffer(b" " + b"".join(map(facts_of, self.spellings)), np.uint8)
+        blanks = np.flatnonzero(joined == ord(" "))
+        self.fact_strings = Strings(*copy_spans(joined, blanks[:-1] + 1, blanks[1:]))
+        self.facts: Hashes = self.fact_strings.hashes().reshape(-1, len(FACTS)).T[:, self.spelling]  # [fact, span]
+
+    def sites(self, slots: tuple[str, ...], chosen: Longs) -> Sites:
+        """Describe some of the spans. They have no labels."""
+        spans, plan = self.spans, _plan(slots)
+        around = _Surroundings(self, chosen, plan.rows)
+        values = np.empty((len(slots), len(chosen)), np.uint64)
+        values[plan.own_slots] = self.facts[plan.own_facts][:, chosen]
+        for column, (targets, rows) in plan.columns.items():
+            values[targets] = around.column(column, int(rows.max()) + 1)[rows]
+        document = np.flatnonzero(spans.tokens.has(DOCUMENT_START)).searchsorted(spans.first[chosen], "right")
+        columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
+        return Sites(*columns, slots, values, document.astype(np.int32), around.spellings)
+
+
+class _Plan(NamedTuple):
+    own_slots: Longs
+    own_facts: Longs
+    columns: dict[str, tuple[Longs, Longs]]  # Which slots a column fills, and from which of its rows.
+    rows: int
+
+
+@cache
+def _plan(slots: tuple[str, ...]) -> _Plan:
+    own = [(at, FACTS.index(slot)) for at, slot in enumerate(slots) if slot in FACTS]
+    wanted: dict[str, list[tuple[int, int]]] = {}
+    for at, (place, _, column) in enumerate(slot.partition(".") for slot in slots):
+        if place in _ROW_OF_PLACE:
+            wanted.setdefault(column or "word", []).append((at, _ROW_OF_PLACE[place]))
+    columns = {column: (np.array(pairs)[:, 0], np.array(pairs)[:, 1]) for column, pairs in wanted.items()}
+    rows = max(row for pairs in wanted.values() for _, row in pairs) // 2 * 2 + 2
+    own_slots, own_facts = np.array(own, np.int64).reshape(-1, 2).T
+    return _Plan(own_slots, own_facts, columns, rows)
+
+
+class _Surroundings:
+    """[place, site] columns, for the places in the order L1, R1, L2, R2 and so on."""
+
+    def __init__(self, numbers: Numbers, chosen: Longs, rows: int) -> None:
+        spans = numbers.spans
+        self._numbers, self._tokens = numbers, spans.tokens
+        self._token, self._span = np.full((2, rows, len(chosen)), -1, np.int32)
+        self._word, self._flags = np.zeros(self._token.shape, np.uint64), np.zeros(self._token.shape, np.uint16)
+        found = self._token, self._span, self._word, self._flags
+        _walk(*found, chosen, spans.first, spans.last, spans.tokens.word, spans.tokens.flags)
+        self._lookups: dict[int, Lookup] = {}
+
+    def column(self, name: str, rows: int) -> Hashes:
+        word = self._word[:rows]
+        match name:
+            case "word":
+                return word
+            case "kind":
+                return self._kinds(rows)
+            case "stem":
+                return self._looked_up(rows, lambda lookup: lookup.stem, word)
+            case "class":
+                return self._looked_up(rows, lambda lookup: lookup.fine_class_hash, self._kinds(rows))
+            case "group":
+                return self._looked_up(rows, lambda lookup: lookup.coarse_class_hash, self._kinds(rows))
+            case "words" | "stems":
+                is_word = (self._token[:rows] >= 0) & (self._flags[:rows] & PUNCTUATION == 0)
+                return _once_each(self.column(name[:-1], rows) * is_word)
+            case "kinds":
+                return _once_each(self._listed_kinds[:rows].copy())
+        return self._fact(name, rows)
+
+    def spellings(self) -> Strings:
+        names = Strings.of([*_UNLISTED_KINDS, *dict.fromkeys(CLASS_OF_WORD.values())])
+        return Strings.joined([self._lookup(len(self._token)).spellings(), self._numbers.fact_strings, names])
+
+    @cached_property
+    def _listed_kinds(self) -> Hashes:
+        return _LISTED_KINDS[_LISTED_WORDS.find(self._word)]
+
+    @cached_property
+    def _all_kinds(self) -> Hashes:
+        """A number's head, a listed word's class, a mark itself, or else whether a word has a capital."""
+        kinds = np.where(self._flags & CAPITALIZED != 0, _CAPITALIZED, _WORD)
+        np.copyto(kinds, self._word, where=self._flags & PUNCTUATION != 0)
+        np.copyto(kinds, self._listed_kinds, where=self._listed_kinds != 0)
+        np.copyto(kinds, self._numbers.facts[0][self._span], where=self._span >= 0)
+        np.copyto(kinds, _EDGE, where=self._word == 0)
+        return kinds
+
+    def _kinds(self, rows: int) -> Hashes:
+        return self._all_kinds[:rows]
+
+    def _fact(self, name: str, rows: int) -> Hashes:
+        span = self._span[:rows]
+        return self._numbers.facts[FACTS.index(name)][span] * (span >= 0)
+
+    def _looked_up(self, rows: int, column: Callable[[Lookup], Hashes], others: Hashes) -> Hashes:
+        values = others.copy()
+        values[self._token[:rows] >= 0] = column(self._lookup(rows))
+        return values
+
+    def _lookup(self, rows: int) -> Lookup:
+        if rows not in self._lookups:
+            tokens, at = self._tokens, self._token[:rows][self._token[:rows] >= 0]
+            nearby = Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
+            self._lookups[rows] = look_up(nearby)
+        return self._lookups[rows]
+
+
+def _once_each(values: Hashes) -> Hashes:
+    _clear_repeats(values)
+    return values
+
+
+@filling_kernel
+def _clear_repeats(values: Hashes) -> None:
+    for row in range(len(values)):
+        for nearer in range(row):
+            for site in range(values.shape[1]):
+                values[row, site] = _NONE if values[row, site] == values[nearer, site] else values[row, site]
+
+
+@filling_kernel
+def _walk(
+    token: Ints, span: Ints, word: Hashes, flag: Flags, chosen: Longs, first: Ints, last: Ints, words: Hashes, flags: Flags
+) -> None:
+    """Note the token or the other span at each place around the chosen spans, as far as the sentence goes."""
+    for site in range(len(chosen)):
+        for side in range(2):
+            step = 2 * side - 1
+            near, far = (first, last) if side else (last, first)
+            at, other = far[chosen[site]] + 0, chosen[site] + step
+            for row in range(side, len(token), 2):
+                at += step
+                if not 0 <= at < len(flags) or flags[at + 1 - side] & SENTENCE_START:
+                    break
+                if 0 <= other < len(first) and at == near[other]:
+                    span[row, site], word[row, site] = other, NUM
+                    at, other = far[other] + 0, other + step
+                else:
+                    token[row, site], word[row, site], flag[row, site] = at, words[at], flags[at]

@@ -1,0 +1,69 @@
+"""Read labelled numbers: tables of seeds, and text with spoken forms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from pwsd.files import read_input
+from pwsd.strings import Strings, hashes_of
+from pwsd.tasks.base import Examples
+from pwsd.tasks.numbers.context import Numbers
+from pwsd.tasks.numbers.derivation import Span, derive_senses
+from pwsd.tasks.numbers.reading import parse
+from pwsd.tasks.numbers.spans import find_spans
+from pwsd.tasks.numbers.speech import SENSE_NAMES
+from pwsd.tasks.numbers.spoken_forms import Sentence, has_spoken_forms, spoken_sentences
+from pwsd.tasks.spreadsheet import Row, decoded, parse_spreadsheet, refuse
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+
+
+def read_examples(paths: Sequence[str], slots: tuple[str, ...]) -> Examples:
+    """A number whose spoken form gives no sense is a site without a label."""
+    sources = [source for path in sorted(set(map(str, paths))) for source in _sources(path)]
+    batch = Batch(Strings.of_bytes([_text(source) for source in sources]))
+    numbers = Numbers(find_spans(tokenize(batch)))
+    starts, ends, offsets = numbers.spans.start.tolist(), numbers.spans.end.tolist(), batch.texts.offsets.tolist()
+    senses: dict[int, str | None] = {}
+    faults = []
+    bounds = pairwise(numbers.spans.start.searchsorted(offsets).tolist())
+    for source, offset, (first, end) in zip(sources, offsets, bounds, strict=False):
+        spans = [(starts[at] - offset, ends[at] - offset) for at in range(first, end)]
+        if isinstance(source, Sentence):
+            senses |= enumerate(derive_senses(source, spans), first)
+            continue
+        try:
+            senses[first + _seed_span(source, spans)] = source.label.upper()
+        except ValueError as fault:
+            faults.append(f"{source.where}: {fault}")
+    refuse(faults)
+    sites = numbers.sites(slots, np.array(list(senses), np.int64))
+    label = hashes_of(sense or "" for sense in senses.values()) * np.array(list(map(bool, senses.values())), np.uint64)
+    spellings = cache(lambda: Strings.joined([sites.spellings(), SENSE_NAMES]))
+    return Examples(batch, replace(sites, label=label, spellings=spellings))
+
+
+def _sources(path: str) -> Iterator[Sentence | Row]:
+    content = read_input(path)
+    text = decoded(path, content)
+    yield from spoken_sentences(path, text) if has_spoken_forms(text) else parse_spreadsheet(path, content)
+
+
+def _text(source: Sentence | Row) -> bytes:
+    return source.text if isinstance(source, Sentence) else source.sentence.encode()
+
+
+def _seed_span(seed: Row, spans: Sequence[Span]) -> int:
+    """Return the place of the span that holds the seed's target."""
+    text = seed.sentence.encode()
+    for place, (start, end) in enumerate(spans):
+        if start < seed.end and seed.start < end:
+            written = text[start:end].decode()
+            senses = parse(written).form.readers
+            if seed.label.upper() not in senses:
+                raise ValueError(f"{written!r} can be {' or '.join(senses)}, but not {seed.label}")
+            return place
+    raise ValueError(f"the target {text[seed.start : seed.end].decode()!r} is no number")

@@ -1,0 +1,56 @@
+"""What a written number says of itself, whatever stands around it."""
+
+import re
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from pwsd.tasks.numbers import words
+from pwsd.tasks.numbers.amounts import NUMBER
+from pwsd.tasks.numbers.reading import REMEMBERED, parse
+
+MOORE_FACTS = ("zero", "integer", "digits", "value", "rounded", "letters")
+FACTS = ("head", *MOORE_FACTS, "pattern", "opening")
+
+_NUMBER = re.compile(NUMBER)
+_DIGITS = re.compile(r"\d+")
+_LONGEST = 40  # Characters that are looked at.
+_ONE_FIGURE = Context(prec=1, rounding=ROUND_HALF_UP)
+
+
+def facts_of(written: bytes) -> bytes:
+    """Return the FACTS, each followed by a blank."""
+    return _remembered(written) if len(written) <= _LONGEST else _facts(written)
+
+
+def _facts(written: bytes) -> bytes:
+    parsed = parse(written.decode())
+    text = parsed.text[:_LONGEST]
+    runs, found = _DIGITS.findall(text), _NUMBER.search(text)
+    number = found[0].replace(",", "") if found else words.roman_value(text) if parsed.form.is_roman else "0"
+    value = Decimal(number)
+    facts = (
+        parsed.form.head,
+        "yes" if number[0] == "0" and found else "no",
+        "no" if "." in number else "yes",
+        sum(map(len, runs)),
+        f"{value.normalize():f}",
+        f"{_ONE_FIGURE.normalize(value):f}",
+        "_".join(_DIGITS.sub("", text).split(" ")) or "<none>",
+        _pattern(runs),
+        number[:2] + "9" * len(number[2:6]),
+    )
+    return ("%s " * len(FACTS) % facts).encode()
+
+
+_remembered = lru_cache(maxsize=REMEMBERED)(_facts)
+
+
+def _pattern(runs: list[str]) -> str:
+    """Say how round one number is, or how the second of several compares with the first."""
+    if len(runs) < 2:
+        digits = "".join(runs)[:9]
+        return "9" * len(digits.rstrip("0")) + digits[len(digits.rstrip("0")) :] or "<none>"
+    first, second = runs[:2]
+    rise = int(first[: -len(second)] + second) - int(first)  # 1998-99 rises by one.
+    order = "zero" if second[0] == "0" else "same" if not rise else "falls" if rise < 0 else "rises"
+    return f"{'-'.join(str(len(run)) for run in runs[:4])}:{order}{'-far' if abs(rise) > 90 else ''}"

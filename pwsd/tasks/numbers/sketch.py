@@ -1,0 +1,93 @@
+"""A sketch of the tokens around numbers, short enough for one regular expression to find their spans in.
+
+A token with a digit stands in the sketch as it is written, in angle brackets, with "?" for each byte outside ASCII.
+Any other token is one byte: a code for its roles if it has any, or else "W" for a capitalized word, "w" for another
+word and ";" for a mark. Between two tokens stands nothing, a blank, "|" where a sentence starts, or a line end.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from pwsd.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.hashing import hash_span
+from pwsd.jit import filling_kernel, inline
+from pwsd.key_index import KeyIndex, place_of
+from pwsd.strings import hashes_of
+from pwsd.text import tokens as flag
+from pwsd.text.tokens import Tokens
+
+_FIRST_CODE = 0x80
+_LOOK_BACK = 3  # Tokens. No number has more before its first digit.
+_LONGEST_COPY = 24  # Bytes of a token with digits.
+_BLANK, _BAR, _NEWLINE, _OPEN, _CLOSE, _OTHER, _CAPITALIZED, _WORD, _MARK, _HYPHEN, _STOP = b" |\n<>?Ww;-."
+_ROMAN_LETTERS = sum(1 << letter - 64 for letter in b"IVXLC")
+
+
+class Sketcher:
+    def __init__(self, words_of_role: Mapping[str, Iterable[str]]) -> None:
+        """A word that ends in a hyphen stands for every hyphenated word that begins so."""
+        roles_of_word: dict[str, tuple[str, ...]] = {}
+        for role, words in words_of_role.items():
+            for word in dict.fromkeys(words):
+                roles_of_word[word] = (*roles_of_word.get(word, ()), role)
+        self._code = {roles: code for code, roles in enumerate(dict.fromkeys(roles_of_word.values()), _FIRST_CODE)}
+        self._words = KeyIndex.of(hashes_of(roles_of_word))
+        self._codes = np.array([0, *(self._code[roles] for roles in roles_of_word.values())], np.uint8)
+
+    def pattern(self, role: str) -> str:
+        """Return a character class for the tokens that have a role, to be encoded as Latin-1."""
+        return "[" + "".join(chr(code) for roles, code in self._code.items() if role in roles) + "]"
+
+    def sketch(self, tokens: Tokens) -> tuple[bytes, Ints]:
+        """Return the sketch, and the token that each of its bytes stands for."""
+        data = tokens.batch.texts.data
+        room = len(data) + 3 * len(tokens) + 1  # Pages that stay untouched cost nothing.
+        sketch, owner = np.empty(room, np.uint8), np.empty(room, np.int32)
+        size = _fill(sketch, owner, data, tokens.start, tokens.end, tokens.flags, self._words.slots, self._codes)
+        return sketch[:size].tobytes(), owner
+
+
+@inline
+def _is_roman(data: Bytes, start: int, end: int) -> bool:
+    while start < end and data[start] >> 5 == 2 and _ROMAN_LETTERS >> (data[start] & 31) & 1:
+        start += 1
+    return start == end or (start == end - 1 and data[start] == _STOP)
+
+
+@inline
+def _code_of(data: Bytes, start: int, end: int, flags: int, words: Hashes, codes: Bytes) -> int:
+    if flags & (flag.HYPHENATED | flag.HAS_DIGIT) == flag.HYPHENATED:
+        for at in range(end - 1, start, -1):
+            end = at + 1 if data[at] == _HYPHEN else end
+    return 0 if flags & flag.PROTECTED else codes[place_of(words, hash_span(data, start, end)) + 1]
+
+
+@filling_kernel
+def _fill(
+    sketch: Bytes, owner: Ints, data: Bytes, start: Ints, end: Ints, flags: Flags, words: Hashes, codes: Bytes
+) -> int:
+    size, drawn = 0, -2  # The last token in the sketch.
+    for anchor in range(len(flags)):
+        if not flags[anchor] & (flag.HAS_DIGIT | flag.CAPITALIZED) or anchor <= drawn:
+            continue
+        if not flags[anchor] & flag.HAS_DIGIT and not _is_roman(data, start[anchor] + 0, end[anchor] + 0):
+            continue
+        for at in range(max(anchor - _LOOK_BACK, drawn + 1, 0), len(flags)):
+            gap = start[at] - end[at - 1] if at == drawn + 1 else -1
+            is_blank = (gap == 1 and data[end[at - 1]] == _BLANK) or (1 < gap < 4 and data[end[at - 1]] >= 0xC2)
+            if flags[at] & flag.LINE_START or (gap and not is_blank):
+                sketch[size], owner[size], size = _NEWLINE, at, size + 1
+            elif gap:
+                sketch[size], owner[size], size = _BAR if flags[at] & flag.SENTENCE_START else _BLANK, at, size + 1
+            code, drawn = _code_of(data, start[at] + 0, end[at] + 0, flags[at] + 0, words, codes), at
+            if flags[at] & flag.HAS_DIGIT and not code:
+                sketch[size], owner[size], size = _OPEN, at, size + 1
+                for byte in data[start[at] : min(end[at], start[at] + _LONGEST_COPY)]:
+                    sketch[size], size = byte if byte < 0x80 else _OTHER, size + 1
+                code = _CLOSE
+            plain = _MARK if flags[at] & flag.PUNCTUATION else _CAPITALIZED if flags[at] & flag.CAPITALIZED else _WORD
+            sketch[size], owner[size], size = code or plain, at, size + 1
+            if not code and at >= anchor:
+                break
+    return size

@@ -1,0 +1,63 @@
+"""Number senses: a site is a number with the signs and units that belong to it, and its head is its form."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pwsd.annotations import Annotations
+from pwsd.scorers.base import Design, Scorer
+from pwsd.settings import JobOptions
+from pwsd.sites import Sites
+from pwsd.strings import Strings
+from pwsd.tasks.base import Examples, Task
+from pwsd.tasks.numbers.context import Numbers
+from pwsd.tasks.numbers.features import design, slots_of
+from pwsd.tasks.numbers.forms import SENSES
+from pwsd.tasks.numbers.spans import find_spans
+from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings, slots_for
+from pwsd.text.tokens import Tokens
+
+_WORD = SENSES.index("WORD")
+_NO_STRINGS = Strings.of(())
+
+
+class NumberSenses(Task):
+    name = "numbers"
+
+    @cached_property
+    def design(self) -> Design:
+        return design(self.settings.window)
+
+    @cached_property
+    def all_slots(self) -> tuple[str, ...]:
+        return slots_of((*self.design.window, *self.design.rules, *self.design.rich))
+
+    def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
+        """Given a scorer, note only what it reads."""
+        numbers = Numbers(find_spans(tokens))
+        return numbers.sites(slots_for(scorer) if scorer else self.all_slots, np.arange(len(numbers.spans)))
+
+    def read_examples(self, paths: Sequence[str]) -> Examples:
+        from pwsd.tasks.numbers.examples import read_examples  # Not at the top: the filters start without the readers.
+
+        return read_examples(paths, self.all_slots)
+
+    def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
+        spans = find_spans(tokens)
+        if not len(spans):
+            none = spans.start
+            return Annotations(self.name, none, none, none, SENSE_NAMES, np.empty(0, np.float32), none, _NO_STRINGS)
+        numbers = Numbers(spans)
+        sense, probability = choose_senses(numbers, scorer)
+        kept = sense != _WORD
+        if job == "speak":
+            replacement, replacements = readings(numbers, sense, options.locale)
+        else:
+            replacement, replacements = np.full(len(spans), -1, np.int32), _NO_STRINGS
+            kept &= (probability > 0) | (not self.settings.abstain)
+        columns = spans.start[kept], spans.end[kept], sense[kept], SENSE_NAMES, probability[kept]
+        return Annotations(self.name, *columns, replacement[kept], replacements)
+
+
+TASK = NumberSenses
