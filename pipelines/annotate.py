@@ -12,7 +12,7 @@ from typing import Any, Unpack
 import pyarrow as pa
 
 from pwsd.annotator import Annotator
-from pwsd.api import Options, _annotator as annotator_for
+from pwsd.api import Options, annotator_for
 from pwsd.errors import InputError, ModelError, UsageError
 from pwsd.files import absolute
 

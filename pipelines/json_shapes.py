@@ -72,7 +72,7 @@ def table_of_objects(objects: pa.LargeStringArray, shape: Shape) -> pa.Table:
 
 def _fits(objects: pa.LargeStringArray, shape: Shape) -> bool:
     try:
-        read_objects(content_of(concatenated([objects, "\n"])), pa.schema(_type(shape)), "error")
+        read_objects(content_of(concatenated([objects, "\n"])), pa.schema(_type(shape, None)), "error")
     except pa.ArrowInvalid:
         return False
     return True
@@ -112,11 +112,11 @@ def _is_regular(shape: Shape) -> bool:
     return _is_regular(shape[0]) if isinstance(shape, list) else shape != _IRREGULAR
 
 
-def _type(shape: Shape) -> pa.DataType:
+def _type(shape: Shape, of_empty_lists: Shape = "string") -> pa.DataType:
     if isinstance(shape, dict):
-        return pa.struct([(name, _type(kind)) for name, kind in shape.items()])
+        return pa.struct([(name, _type(kind, of_empty_lists)) for name, kind in shape.items()])
     if isinstance(shape, list):
-        return pa.list_(_type(shape[0] or "string"))  # Arrow misreads lists of the null type.
+        return pa.list_(_type(shape[0] or of_empty_lists, of_empty_lists))  # Arrow misreads lists of the null type.
     return _TYPES[shape]
 
 

@@ -10,27 +10,16 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from pwsd.errors import PwsdError
 
+from .needless_imports import without_needless_imports
+
 # Ctrl-C is for the driver to handle.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
-_NEEDLESS_LOCALLY = ("pandas", "boto3", "pymongo", "bson")
-
-
-@contextmanager
-def without_needless_imports() -> Iterator[None]:
-    """Hide packages that Beam and Arrow load wherever they are installed, which takes over a second."""
-    hidden = [name for name in _NEEDLESS_LOCALLY if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 class Processes:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..needless_imports import without_needless_imports
 from ..options import (
     INPUT_FORMATS,
     LEAST_WORKER_MEMORY,
@@ -17,7 +18,6 @@ from ..options import (
     RunOptions,
     workers_and_memory,
 )
-from ..workers import without_needless_imports
 from .options import Callback
 
 if TYPE_CHECKING:

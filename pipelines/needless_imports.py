@@ -1,0 +1,23 @@
+"""Beam and Arrow load some packages wherever they are installed. That takes over a second, and a local run uses none."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_NEEDLESS = ("pandas", "boto3", "pymongo", "bson")
+
+
+class _Hiding:
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name in _NEEDLESS:
+            raise ModuleNotFoundError(f"pwsd's local workers do without {name}", name=name)
+
+
+@contextmanager
+def without_needless_imports() -> Iterator[None]:
+    """Only for pwsd's own processes: Beam does without what it missed for as long as the process lives."""
+    sys.meta_path.insert(0, hiding := _Hiding())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(hiding)
