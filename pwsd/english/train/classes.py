@@ -34,14 +34,14 @@ def with_classes(lexicon: Lexicon, parts: Sequence[Part], random: np.random.Gene
         counts = np.zeros((size, len(_OFFSETS), neighbour_of.max() + 2), np.float32)
         for entries, flags, weight in sequences:
             _count_neighbours(counts, entries, flags, neighbour_of.astype(np.int32), weight)
-        return _unit(np.hstack([_reduced(counts), spelling]))
+        return unit_vectors(np.hstack([_reduced(counts), spelling]))
 
     rough = embed(np.zeros(size, np.int64))
-    vectors = embed(_cluster(rough, np.sqrt(frequency), _NEIGHBOUR_CLASSES, random))
-    rest = _cluster(vectors[_OWN_CLASSES:], frequency[_OWN_CLASSES:] ** 0.6, FINE_CLASSES - _OWN_CLASSES, random)
+    vectors = embed(cluster(rough, np.sqrt(frequency), _NEIGHBOUR_CLASSES, random))
+    rest = cluster(vectors[_OWN_CLASSES:], frequency[_OWN_CLASSES:] ** 0.6, FINE_CLASSES - _OWN_CLASSES, random)
     fine = np.concatenate([np.arange(_OWN_CLASSES), _OWN_CLASSES + rest])
     centres = _centres(vectors, frequency**0.6, fine, FINE_CLASSES)
-    coarse = _cluster(centres, np.bincount(fine, frequency, FINE_CLASSES) + 1, COARSE_CLASSES, random)
+    coarse = cluster(centres, np.bincount(fine, frequency, FINE_CLASSES) + 1, COARSE_CLASSES, random)
     return replace(lexicon, fine_class=fine.astype(np.uint16), coarse_of_fine=coarse.astype(np.uint8))
 
 
@@ -69,20 +69,20 @@ def _reduced(counts: Floats) -> Floats:
     frequent = rows[:20_000]
     rows -= 0.7 * frequent.mean(0)
     _, directions = np.linalg.eigh(frequent.T @ frequent)
-    return _unit(rows @ directions[:, -_DIMENSIONS:])
+    return unit_vectors(rows @ directions[:, -_DIMENSIONS:])
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit_vectors(vectors: Floats) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-9))
 
 
 def _centres(vectors: Floats, weights: Doubles, classes: Longs, count: int) -> Floats:
-    return _unit(
+    return unit_vectors(
         np.stack([np.bincount(classes, weights * column, count) for column in vectors.T], 1).astype(np.float32)
     )
 
 
-def _cluster(vectors: Floats, weights: Doubles, count: int, random: np.random.Generator) -> Longs:
+def cluster(vectors: Floats, weights: Doubles, count: int, random: np.random.Generator) -> Longs:
     """Weighted k-means on the sphere, seeded as in k-means++ from the first (commonest) vectors."""
     seeds, seed_weights = vectors[:15_000], weights[:15_000]
     distance, chosen = np.ones(len(seeds)), []
