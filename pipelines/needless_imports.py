@@ -1,10 +1,13 @@
-"""Beam and Arrow load some packages wherever they are installed. That takes over a second, and a local run uses none."""
+"""Beam and Arrow load some packages wherever they are installed. A local run uses none of them.
+
+They take over a second, and BigQuery's HTTP library opens a socket as it is imported.
+"""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_NEEDLESS = ("pandas", "boto3", "pymongo", "bson")
+_NEEDLESS = ("pandas", "boto3", "pymongo", "bson", "apache_beam.io.gcp.bigquery")
 
 
 class _Hiding:

@@ -1,6 +1,7 @@
 """From wiki markup to prose: a paragraph, a heading or a list item on each line, and no empty line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import mwparserfromhell
@@ -12,6 +13,12 @@ _NO_PROSE += ("source", "syntaxhighlight", "pre", "hiero", "mapframe", "template
 # Files, categories and other languages' pages are listed beside the text, not in it.
 _ASIDE = re.compile(r"\s*(?:(?i:file|image|media|category)|[a-z]{2,3}(?:-[a-z]+)*|simple)\s*:")
 _LEFTOVERS = re.compile(r"'{2,5}|__[A-Z]+__")
+_MARKS = re.compile(
+    r"\{\{|\}\}|\[|\]|<!--|-->|<(?!(?:br|hr|li|p|td|th|tr|dd|dt)>)/?[a-z]+(?:[^<>]{0,300}/>)?", re.IGNORECASE
+)
+_OPENER_OF = {"}}": "{{", "]": "[", "-->": "<!--"}
+# The parser reads on to the page's end for each mark that is never closed.
+_UNCLOSED_ALWAYS_ALLOWED, _MOST_CHARACTERS_REREAD = 200, 50_000_000
 
 
 class MarkupError(Exception):
@@ -19,6 +26,10 @@ class MarkupError(Exception):
 
 
 def plain_text(markup: str) -> str:
+    if (unclosed := _count_unclosed(markup)) > max(
+        _UNCLOSED_ALWAYS_ALLOWED, _MOST_CHARACTERS_REREAD / (len(markup) + 1)
+    ):
+        raise MarkupError(f"the page has {unclosed:,} brackets or tags that are never closed")
     try:
         # Unbalanced quotes for italics are common, and would keep the parser from closing the tags around them.
         text = "".join(_prose(mwparserfromhell.parse(markup, skip_style_tags=True)))
@@ -26,6 +37,16 @@ def plain_text(markup: str) -> str:
         raise MarkupError("the page's markup is nested too deeply to be read") from None
     lines = (" ".join(filter(None, line.strip().split(" "))) for line in text.split("\n"))
     return "\n".join(filter(None, lines))
+
+
+def _count_unclosed(markup: str) -> int:
+    still_open = Counter[str]()
+    for mark in map(str.lower, _MARKS.findall(markup)):
+        if opener := _OPENER_OF.get(mark) or (mark.startswith("</") and "<" + mark[2:]):
+            still_open[opener] = max(still_open[opener] - 1, 0)
+        elif not mark.endswith("/>"):
+            still_open[mark] += 1
+    return still_open.total()
 
 
 def _prose(code: Wikicode) -> Iterator[str]:
