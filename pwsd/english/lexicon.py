@@ -136,6 +136,8 @@ def fallback_key(data: Bytes, start: int, end: int, flags: int, level: int) -> n
 
 @inline
 def _fallback_entry(data: Bytes, start: int, end: int, flags: int, slots: Hashes) -> int:
+    for level in range(FALLBACK_LEVELS):  # Rare keys are far from the cache: wait for all of them at once.
+        prefetch(slots, fallback_key(data, start, end, flags, level) & np.uint64(len(slots) - 1))
     for level in range(FALLBACK_LEVELS):
         entry = place_of(slots, fallback_key(data, start, end, flags, level))
         if entry >= 0:
@@ -166,7 +168,10 @@ def _find_entries(
     capital_percent: Bytes,
 ) -> None:
     for at in range(len(word)):
-        prefetch(slots, word[min(at + _LOOK_AHEAD, len(word) - 1)] & np.uint64(len(slots) - 1))
+        coming = np.uint64(min(at + _LOOK_AHEAD, len(word) - 1))
+        prefetch(slots, word[coming] & np.uint64(len(slots) - 1))
+        prefetch(data, end[coming])  # Few words need their spelling, so it would never be at hand.
+        prefetch(start, coming)
         entry = place_of(slots, word[at])
         if notes[at] & (OPENS_SENTENCE | IN_CAPITALS):
             telling = entry if entry >= 0 else entry_for_capitals(data, start[at], end[at], flags[at], slots)

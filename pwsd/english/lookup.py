@@ -89,11 +89,13 @@ class Lookup:
         lexicon = self.lexicon
         is_used = np.zeros(len(lexicon.keys), np.bool_)
         is_used[self.entry] = True
-        bases = [pairs[is_used[pairs[:, 0]], 1] for pairs in (lexicon.singulars, lexicon.stems)]
+        for pairs in (lexicon.singulars, lexicon.stems):
+            is_used[pairs[is_used[pairs[:, 0]], 1]] = True
+        known = lexicon.words.take(np.flatnonzero(is_used[: len(lexicon.words)]))
         unknown = np.flatnonzero(~self.is_known)
         guessed = Strings.of(dict.fromkeys(self._guess_singulars(unknown[self._may_be_plural(unknown)])))
         names = TAG_NAMES, FINE_CLASS_NAMES, COARSE_CLASS_NAMES
-        return Strings.joined([self.words.spellings(), lexicon.words.take(np.concatenate(bases)), guessed, *names])
+        return Strings.joined([known, self.words.spellings(unknown), guessed, *names])
 
     def _may_be_plural(self, places: Ints | Longs) -> Mask:
         words = self.words

@@ -78,6 +78,7 @@ def _predict(
     """First lay out the words' rows, with enough of row 0 between sentences that no window holds two."""
     place = 0
     for at in range(len(flags)):
+        prefetch(table, entries[np.uint64(min(at + 2 * _LOOK_AHEAD, len(flags) - 1))] * CASES)
         for step in range(WORDS_BEFORE):
             rows[np.uint64(place + step)] = 0
         place += WORDS_BEFORE * ((flags[at] & SENTENCE_START != 0) | (at == 0))

@@ -77,7 +77,7 @@ def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, tags: 
     count = 0
     is_barred = is_determined = has_room = False  # By the words before. Bitwise logic avoids unpredictable branches.
     for at in range(len(flags)):
-        flag, rule = flags[at], rules[np.uint64(entries[at])]
+        flag, rule, tag = flags[at], rules[np.uint64(entries[at])], 1 << tags[at]
         is_determined &= flag & SENTENCE_START == 0
         is_possible = (logits[at, STARTS_PHRASE] >= 0) | (logits[at, FOLLOWS_ARTICLE] >= _SMALL_CHANCE)
         is_wanted = is_possible & (not is_determined) | (logits[at, FOLLOWS_ARTICLE] >= _GOOD_CHANCE)
@@ -87,8 +87,8 @@ def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, tags: 
         starts[np.uint64(count)] = at
         count += is_wanted & is_word & may_start & is_free
         is_barred = (rule & _NEVER_PRECEDES != 0) | is_barred & (flag & OPENING != 0)
-        is_determined &= _ADJECTIVES >> tags[at] & 1 != 0
-        is_determined |= (_DETERMINERS >> tags[at] & 1 != 0) & (rule & _OFTEN_PRECEDES == 0)
+        is_determined &= tag & _ADJECTIVES != 0
+        is_determined |= (tag & _DETERMINERS != 0) & (rule & _OFTEN_PRECEDES == 0)
         has_room = (flag & OPENING != 0) | (rule & _IS_DASH != 0)
     return count
 

@@ -58,6 +58,8 @@ _INDENT = re.compile(rb"(?:^|(?<=\xef\xbb\xbf))[ \t]*\Z", re.MULTILINE)
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
 _BLOCK_BYTES = 64
+_DOLLAR, _AMPERSAND = b"$&"
+_AFTER_SIGNS = tuple(b" ,)")
 _BEGINS, _NAME = 1, 2  # A byte can begin a span, or stand in an address before the byte that betrays it.
 _ROLES = np.zeros(256, np.uint8)
 _ROLES[list(b"`~<{%$&")] = _BEGINS
@@ -110,6 +112,15 @@ def _is_telltale(before: np.uint8, byte: np.uint8) -> bool:
     return begins | (byte == 47) | (byte == 92) | (byte == 64) | (byte == 46) & ((before == 119) | (before == 87))
 
 
+@inline
+def _is_plain_sign(data: Bytes, at: int) -> bool:
+    """Most signs in prose are like those of "5% ", "$5" and "A & B", and trying a pattern is costly."""
+    following = data[min(at + 1, len(data) - 1)]
+    return _DOLLAR <= data[at] <= _AMPERSAND and (
+        following in _AFTER_SIGNS or (data[at] == _DOLLAR and 48 <= following <= 57)
+    )
+
+
 @filling_kernel
 def _find_candidates(candidates: Ints, data: Bytes, offsets: Longs, roles: Bytes) -> int:
     count = text = 0
@@ -121,7 +132,7 @@ def _find_candidates(candidates: Ints, data: Bytes, offsets: Longs, roles: Bytes
             if not found:
                 continue
         for at in range(block, min(block + _BLOCK_BYTES, len(data))):
-            if _is_telltale(data[at - 1], data[at]):
+            if _is_telltale(data[at - 1], data[at]) and not _is_plain_sign(data, at):
                 while offsets[text + 1] <= at:
                     text += 1
                 start, earliest = at, max(offsets[text], candidates[count - 1] + 1 if count else 0, at - 100)

@@ -16,7 +16,6 @@ from pwsd.text.characters import (
     ALPHANUMERIC,
     CASELESS,
     DIGIT,
-    FOLD_SHIFT,
     JOINER,
     LOWER,
     MARK,
@@ -26,6 +25,7 @@ from pwsd.text.characters import (
     hash_character,
     read_character,
 )
+from pwsd.text.letters import RUN, read_letters
 from pwsd.text.protected import protected_spans
 from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
 from pwsd.text.tokens import Tokens
@@ -68,22 +68,19 @@ def _read_word(data: Bytes, start: int, stop: int, table: Ints) -> tuple[int, np
     kinds = capitals = flags = dots = 0
     part_start = piece_start = start  # After the last hyphen, and after the last full stop.
     while True:
-        while at < stop:
-            byte = data[np.uint64(at)]
-            entry = table[byte]
-            if byte >= 0x80 or not entry & ALPHANUMERIC:
+        while at + RUN <= stop:
+            length, state, more_capitals, has_small = read_letters(data, at, state)
+            kinds |= LOWER * has_small | UPPER * (more_capitals > 0)
+            at, capitals = at + length, capitals + more_capitals
+            if length < RUN:
                 break
-            state = hash_step(state, entry >> FOLD_SHIFT)
-            kinds |= entry
-            capitals += entry & UPPER
-            at += 1
         if at == stop or data[np.uint64(at)] == _BLANK:
             break
         kind, code, after = read_character(data, at, stop, table)
         if kind & (ALPHANUMERIC | MARK):
             kinds |= kind
-            capitals += kind & UPPER
-            flags |= flag.NON_ASCII
+            capitals += kind & UPPER != 0
+            flags |= flag.NON_ASCII if after > at + 1 else 0
         elif at > start:
             following = read_character(data, after, stop, table)[0] if kind & JOINER else 0
             if not following & ALPHANUMERIC:
@@ -109,7 +106,7 @@ def _read_word(data: Bytes, start: int, stop: int, table: Ints) -> tuple[int, np
         flags |= flag.HAS_DIGIT
         if not kinds & (LOWER | UPPER | CASELESS) and not flags & flag.HYPHENATED:
             return at, np.uint64(0), flags, False
-    if capitals > UPPER and not kinds & LOWER:
+    if capitals > 1 and not kinds & LOWER:
         flags |= flag.ALL_CAPS
     initials = dots > 0 and at - piece_start <= 2 and at - part_start <= 3 * dots + 2 and not kinds & DIGIT
     return at, state, flags, initials

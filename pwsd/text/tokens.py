@@ -71,11 +71,13 @@ class Tokens:
         starts, ends = self.start[indices].astype(np.int64), self.end[indices].astype(np.int64)
         return Strings(*copy_spans(self.batch.texts.data, starts, ends))
 
-    def spellings(self) -> Strings:
+    def spellings(self, indices: Longs | None = None) -> Strings:
         """Return the distinct strings behind `word`, and all stand-ins. None holds a space or control character."""
-        words = np.concatenate([_STAND_IN_HASHES, self.word])
+        words = np.concatenate([_STAND_IN_HASHES, self.word if indices is None else self.word[indices]])
         is_first = KeyIndex.of(words).find(words) == np.arange(len(words), dtype=np.int32)
-        return Strings.joined([Strings.of(STAND_INS), fold(self.written(np.flatnonzero(is_first[len(STAND_INS) :])))])
+        firsts = np.flatnonzero(is_first[len(STAND_INS) :])
+        written = self.written(firsts if indices is None else indices[firsts])
+        return Strings.joined([Strings.of(STAND_INS), fold(written)])
 
     def take(self, chosen: Mask) -> "Tokens":
         """Keep some tokens. Where a sentence, line or document loses its first token, the next one starts it."""

@@ -1,0 +1,52 @@
+"""Read ASCII letters eight at a time. A loop over single bytes would mispredict the end of every word."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
+
+from pwsd.arrays import Bytes
+from pwsd.hashing import hash_step
+from pwsd.jit import inline
+
+RUN = 8
+_EACH_BYTE = 0x0101010101010101
+_TOP_BITS, _CASE_BITS = np.uint64(0x80 * _EACH_BYTE), np.uint64(0x20 * _EACH_BYTE)
+# Adding these carries into the top bit of each byte that is at least "a", and beyond "z".
+_FROM_A, _PAST_Z = np.uint64((0x80 - ord("a")) * _EACH_BYTE), np.uint64((0x7F - ord("z")) * _EACH_BYTE)
+_FIRST_BYTES = np.array([(1 << 8 * length) - 1 for length in range(RUN + 1)], np.uint64)
+# Hashing a zero byte only multiplies the state, so an inverse undoes the zeros that pad a short run.
+_FACTOR = int(hash_step.py_func(np.uint64(1), 0))  # type: ignore[attr-defined]
+_UNDO_PADDING = np.array([pow(_FACTOR, length - RUN, 1 << 64) for length in range(RUN + 1)], np.uint64)
+
+
+@inline
+def read_letters(data: Bytes, at: int, state: np.uint64) -> tuple[int, np.uint64, int, bool]:
+    """Hash the letters that open `data[at:at + RUN]`, folded.
+
+    Return their number, the new state, the number of capitals up to 2, and whether any is small.
+    """
+    written = _load_run(data, at)
+    folded = (written | _CASE_BITS) & ~_TOP_BITS
+    letters = (folded + _FROM_A) & ~(folded + _PAST_Z) & ~written
+    length = trailing_zeros(~letters & _TOP_BITS) >> np.uint64(3)
+    run = _FIRST_BYTES[length]
+    for place in range(RUN):
+        state = hash_step(state, (folded & run) >> np.uint64(8 * place) & np.uint64(0xFF))
+    capitals, small = ~written & run & _CASE_BITS, written & run & _CASE_BITS
+    capital_count = (capitals != 0) + (capitals & (capitals - np.uint64(1)) != 0)
+    return np.int64(length), state * _UNDO_PADDING[length], capital_count, small != 0
+
+
+@intrinsic
+def _load_run(typing_context: Any, data: Any, at: Any) -> Any:
+    """Return eight bytes as a number. The first is the lowest, on x86, ARM and POWER alike."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = builder.gep(context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]])
+        return builder.load(builder.bitcast(start, ir.IntType(8 * RUN).as_pointer()), align=1)
+
+    return types.uint64(data, types.int64), generate
