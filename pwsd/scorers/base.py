@@ -39,6 +39,7 @@ class Design:
     pair_rules: bool = False  # Whether the decision list also pairs up `rules`.
     # Back-off rows count this, not the label, so that heads with labels of their own can share them.
     label_kind: Callable[[str], str] | None = None
+    faint: tuple[Feature, ...] = ()  # Those of `rich` that say little each, and so get smaller row weights.
     network: NetworkInputs | None = None  # For a task whose examples can run into millions.
 
 

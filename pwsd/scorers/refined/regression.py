@@ -9,8 +9,8 @@ from pwsd.jit import inline, kernel, prefetch
 
 _STEPS = 1_500_000  # Sites visited in all, as far as the bounds on the passes allow.
 _FEWEST_PASSES, _MOST_PASSES = 4, 16
-_DROPOUT = 0.25
-_MARGIN = 0.0
+_DROPOUT = 0.35
+_MARGIN = 4.0  # In training the right label must lead by this much, which spreads the weight over more rows.
 _DROPOUT_PATTERNS = 1021
 _FOLDS = 5
 _HELD_OUT = 1000  # Enough sites to fit one number.
@@ -61,11 +61,28 @@ def sums_of(problem: Problem, weights: Floats) -> Floats:
     return _all_sums(*problem, weights)
 
 
+@kernel
 def probabilities_of(sums: Floats, candidates: Ints) -> Floats:
-    real = candidates >= 0
-    sums = np.where(real, sums, np.float32(-1e30))
-    powers = np.exp(sums - sums.max(axis=1, keepdims=True)) * real
-    return powers / np.maximum(powers.sum(axis=1, keepdims=True), np.float32(1))
+    probabilities = np.zeros(sums.shape, np.float32)
+    for site in range(len(sums)):
+        count = 0
+        while count < sums.shape[1] and candidates[site, count] >= 0:
+            probabilities[site, count] = sums[site, count]
+            count += 1
+        _softmax(probabilities[site], count)
+    return probabilities
+
+
+@inline
+def _softmax(values: Floats, count: int) -> None:
+    highest, total = values[0], np.float32(0)
+    for column in range(count):
+        highest = max(highest, values[column])
+    for column in range(count):
+        values[column] = np.exp(values[column] - highest)
+        total += values[column]
+    for column in range(count):
+        values[column] /= total
 
 
 @inline
@@ -131,16 +148,11 @@ def _one_pass(
             present[feature] = entries[site, feature] if kept[step % len(kept), feature] else -1
         count = _add_up(first, label, kinds, present, own, weights, totals, sums)
         sums[right] -= margin
-        highest, total = sums[0], np.float32(0)
-        for column in range(count):
-            highest = max(highest, sums[column])
-        for column in range(count):
-            sums[column] = np.exp(sums[column] - highest)
-            total += sums[column]
-        if sums[right] > (1 - _NEGLIGIBLE) * total:
+        _softmax(sums, count)
+        if sums[right] > 1 - _NEGLIGIBLE:
             continue
         for column in range(count):
-            slope = (column == right) - sums[column] / total
+            slope = (column == right) - sums[column]
             slopes[own[column]] += slope
             slopes[kinds[own[column]]] += slope
         for feature in range(len(rates)):

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from pwsd.tables.counts import Counts
 
 # Step sizes, which act as the weights' prior variances. They were chosen on several data sets together.
-_RATE = 0.1
-_BAG_RATE = 0.1
-_BACK_OFF_RATE = 0.02
+_RATE = 0.12
+_FAINT_RATE = 0.05
+_BACK_OFF_RATE = 0.07
 _SITES_AT_ONCE = 20_000
 
 
@@ -105,8 +105,7 @@ def _weighed_features(design: Design) -> FeatureSet:
 
 
 def _rates(features: FeatureSet, design: Design) -> Floats:
-    sizes = Counter((feature.position, feature.by_head) for feature in features.features)
-    rates = [_BAG_RATE if sizes[feature.position, feature.by_head] > 1 else _RATE for feature in features.features]
+    rates = [_FAINT_RATE if feature in design.faint else _RATE for feature in features.features]
     return np.where(features.by_head | design.shared_labels, rates, _BACK_OFF_RATE).astype(np.float32)
 
 

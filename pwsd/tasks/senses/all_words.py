@@ -7,7 +7,8 @@ import numpy as np
 from pwsd.english.lookup import TAG_NAMES
 from pwsd.english.tags import Tag
 from pwsd.key_index import KeyIndex
-from pwsd.sites import HEAD, Feature, Sites
+from pwsd.sites import HEAD, Sites
+from pwsd.tasks.base import SideCounts
 from pwsd.tasks.senses import forms
 from pwsd.tasks.senses.context import ARTICLE_TAG
 from pwsd.tasks.senses.wordnet import first_senses, head_of
@@ -29,7 +30,7 @@ def is_all_words(sites: Sites) -> bool:
     return len(set(map(head_of, keys)) - {None}) >= _FEWEST_HEADS
 
 
-def dictionary_rows() -> list[tuple[Sites, tuple[Feature, ...]]]:
+def dictionary_rows() -> SideCounts:
     """Return what to count: each lemma's first sense and its spelling, and the parts of speech that WordNet lacks."""
     senses = first_senses()
     spelled = {head: head[:-2].replace("-", "_") for head in senses}
@@ -44,5 +45,5 @@ def dictionary_rows() -> list[tuple[Sites, tuple[Feature, ...]]]:
         forms.SKIPPED_TAG: [("", "none", tag) for tag in skipped],
     }
     steps = forms.steps_to(form.split("_") for form in parts)
-    counts = [(forms.spelled_sites(listed, feature.slots), (feature,)) for feature, listed in rows.items()]
+    counts: SideCounts = [(forms.spelled_sites(listed, feature.slots), (feature,)) for feature, listed in rows.items()]
     return [*counts, (steps, (forms.LONGER_FORM,))]

@@ -1,131 +1,152 @@
-"""What is noted about the words around a target."""
+"""What is noted about a target and the words around it. A slot is a place and a column, such as "L1.tag"."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from pwsd.arrays import Flags, Hashes, Ints, Longs
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
 from pwsd.english.analysis import analyse
 from pwsd.english.lookup import TAG_HASHES, TAG_NAMES, look_up
 from pwsd.english.tags import Tag
-from pwsd.jit import kernel
+from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex, place_of
 from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.senses.pieces import Pieces, letter_hashes
+from pwsd.tasks.senses.topics import TOPIC_NAMES, topics_of
 from pwsd.text import tokens as flag
 from pwsd.text.batch import LOOK_BACK_BYTES
-from pwsd.text.tokens import Tokens, window
+from pwsd.text.tokens import Tokens
 
-BAG_WORDS = 12  # On each side.
-NEAR = {"L2": -2, "L1": -1, "R1": 1, "R2": 2}
-PARTNERS = ("noun-before", "verb-before", "noun-after", "verb-after", "preposition-after")
-BAG = tuple(f"bag{number}" for number in range(2 * BAG_WORDS))
-_PLACES = (*NEAR, *PARTNERS, *BAG)
-_REACH = 7  # How far a partner may stand.
-_BAG_REACH = 4 * BAG_WORDS
+_BAG_WORDS = 12  # On each side.
+BAG = tuple(f"bag{number}" for number in range(2 * _BAG_WORDS))
+_PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after")
+_PLACES = ("L2", "L1", "target", "R1", "R2", *_PARTNERS, *BAG)
+_TARGET, _NOUNS, _VERBS, _PREPOSITION_AFTER, _FIRST_OF_BAG = map(
+    _PLACES.index, ("target", "noun-before", "verb-before", "preposition-after", BAG[0])
+)
+_COLUMNS = ("stem", "topic", "class", "group", "tag", "ending", "shape")
+_PARTNER_REACH, _BAG_REACH = 7, 4 * _BAG_WORDS
 _STEM_LETTERS, _ENDING_LETTERS = 5, 2
 
+# A word's letter case, whether it opens a sentence, and whether a hyphen joins it on either side.
+SHAPES = [
+    f"<{before}{case}{place}{after}>"
+    for before in ("", "-")
+    for after in ("", "-")
+    for place in ("", ",first")
+    for case in ("aa", "Aa", "AA")
+]
 ARTICLE_TAG, _EDGE = "<ARTICLE>", "<EDGE>"
-_SHAPES = [f"<{case}{place}>" for place in ("", ",first", "-", ",first-") for case in ("aa", "Aa", "AA", "AA")]
-_SHAPES += [shape.replace("<", "<-") for shape in _SHAPES]
-_NAMES = Strings.of([_EDGE, *_SHAPES, ARTICLE_TAG])
-_EDGE_HASH, _SHAPE_HASHES = _NAMES.hashes()[0], _NAMES.hashes()[1:-1]
-_ARTICLE, _NO_TAG = len(Tag), len(Tag) + 1
-_TAG_HASHES = np.append(TAG_HASHES, [_NAMES.hashes()[-1], _EDGE_HASH])
+_NAMES = Strings.joined([Strings.of([_EDGE, ARTICLE_TAG, *SHAPES]), TAG_NAMES, TOPIC_NAMES])
+_SHAPE_HASHES, (_EDGE_HASH,) = hashes_of(SHAPES), hashes_of([_EDGE])
+_ARTICLE, _TAG_HASHES = len(Tag), np.append(TAG_HASHES, hashes_of([ARTICLE_TAG]))
 _NOUN, _VERB, _PREPOSITION = 1, 2, 3
-_ROLES = np.zeros(len(_TAG_HASHES), np.int32)
+_ROLES = np.zeros(len(_TAG_HASHES), np.uint8)
 _ROLES[[Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME, Tag.PRONOUN]] = _NOUN
 _ROLES[[Tag.VERB, Tag.VERB_S, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND, Tag.BE]] = _VERB
 _ROLES[[Tag.PREPOSITION, Tag.TO, Tag.SUBORDINATOR]] = _PREPOSITION
 _FUNCTION_WORDS = """NUM a an the this that these those and or but if as than so not n't no of in on at to for by with
-    from into is are was were be been being has have had do does did will would can could may 's it its he his him she
-    her they their them we our you your i my which who there also"""
-_FUNCTION_WORD_SLOTS = KeyIndex.of(hashes_of(_FUNCTION_WORDS.split())).slots
+    from into am is are was were be been being has have had do does did will would can could may 's it its he his him
+    she her they their them we us our you your i me my which who there also"""
+FUNCTION_WORDS = _FUNCTION_WORDS.split()
+_FUNCTION_WORD_SLOTS = KeyIndex.of(hashes_of(FUNCTION_WORDS)).slots
 
-Slots = dict[str, Hashes]
 
-
-def describe(tokens: Tokens, pieces: Pieces, first: Ints, last: Ints) -> tuple[Slots, Callable[[], Strings]]:
-    """Return the slots of the targets that span `first` to `last` among the pieces, and a way to spell the values."""
-    words = pieces.words
-    tags = _tags(tokens, pieces.owner[first]).take(pieces.owner)
+def describe(
+    tokens: Tokens, pieces: Pieces, first: Ints, last: Ints, slots: tuple[str, ...]
+) -> tuple[Hashes, Callable[[], Strings]]:
+    """Return [slot, site] for the targets that span `first` to `last` among the pieces, and the values' spellings."""
+    words, owner = pieces.words, pieces.owner
+    tags = _tags(tokens, owner.take(first)).take(owner)
     places = np.full((len(_PLACES), len(first)), -1, np.int32)
-    _find_neighbours(places, words.word, words.flags, words.start, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
-    found = places >= 0
-    at = places[found]
-    near = Tokens(words.batch, words.start[at], words.end[at], words.word[at], words.flags[at])
+    _find_places(places, words.word, words.flags, words.start, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
+    at, rows = _distinct_places(places, len(words))
+    near = _some(words, at)
     known = look_up(near)
-
-    def spread(values: Hashes) -> Slots:
-        column = np.zeros(places.shape, np.uint64)
-        column[: len(NEAR) + len(PARTNERS)] = _EDGE_HASH
-        column[found] = values
-        return dict(zip(_PLACES, column, strict=True))
-
-    # English has real stems. In other languages a word's first letters stand in for one.
-    stems = np.where(known.is_common, known.stem, _letters(near, _STEM_LETTERS))
-    columns = {
-        "stem": stems,
-        "class": known.fine_class_hash,
-        "group": known.coarse_class_hash,
-        "tag": _TAG_HASHES.take(tags.take(at)),
-        "ending": _letters(near, -_ENDING_LETTERS),
-        "shape": _shapes(words, pieces.owner, at, at),
-    }
-    slots = {f"{place}.{name}": row for name, values in columns.items() for place, row in spread(values).items()}
-    slots |= {"tag": _TAG_HASHES.take(tags.take(first)), "shape": _shapes(words, pieces.owner, first, last)}
-    slots["inflection"] = letter_hashes(words.batch.texts.data, words.start[last], words.end[last], -1)
+    data, is_plain = words.batch.texts.data, ~near.has(flag.PROTECTED | flag.PUNCTUATION) & (near.word != flag.NUM)
+    beginning, ending = (
+        np.where(is_plain, letter_hashes(data, near.start, near.end, letters), near.word)
+        for letters in (_STEM_LETTERS, -_ENDING_LETTERS)
+    )
+    _fill_shapes(shapes := np.empty(len(at), np.uint64), at, words.flags, owner, _SHAPE_HASHES)
+    columns = np.empty((len(_COLUMNS), len(at) + 2), np.uint64)
+    columns[:, -2:] = _EDGE_HASH, 0
+    columns[:, :-2] = (
+        np.where(known.is_common, known.stem, beginning),  # Outside English, the first letters stand in for a stem.
+        topics_of(known.stem),
+        known.fine_class_hash,
+        known.coarse_class_hash,
+        _TAG_HASHES.take(tags.take(at)),
+        ending,
+        shapes,
+    )
 
     def spellings() -> Strings:
         written = pieces.spellings()
         texts = set(written.to_list())
-        cut = {part for text in texts for part in (text[:_STEM_LETTERS], text[-_ENDING_LETTERS:], text[-1:])}
-        return Strings.joined([written, known.spellings(), Strings.of(cut - texts), TAG_NAMES, _NAMES])
+        cut = {part for text in texts for part in (text[:_STEM_LETTERS], text[-_ENDING_LETTERS:])}
+        return Strings.joined([written, known.spellings(), Strings.of(cut - texts), _NAMES])
 
-    return slots, spellings
-
-
-def lee_window(words: Tokens, first: Ints, last: Ints, size: int) -> Slots:
-    offsets = [side * distance for distance in range(1, size + 1) for side in (-1, 1)]
-    names = (f"{'R' if offset > 0 else 'L'}{abs(offset)}" for offset in offsets)
-    return dict(zip(names, window(words, words.word, first, last, offsets), strict=True))
+    place_of_slot, column_of_slot = _layout(slots)
+    return columns[column_of_slot, rows[place_of_slot]], spellings
 
 
-def _tags(tokens: Tokens, targets: Ints) -> Longs:
+@cache
+def _layout(slots: tuple[str, ...]) -> tuple[Longs, Longs]:
+    places, columns = zip(*(slot.split(".") for slot in slots), strict=True)
+    return np.array(list(map(_PLACES.index, places))), np.array(list(map(_COLUMNS.index, columns)))[:, None]
+
+
+def _distinct_places(places: Ints, words: int) -> tuple[Longs, Ints]:
+    """Return the words that are at any place, and each place's rank among them: -2 past an edge, -1 in the bag."""
+    is_used = np.zeros(words + 1, np.bool_)
+    is_used[places] = True
+    at = np.flatnonzero(is_used[:-1])
+    ranks = np.empty(words + 1, np.int32)
+    ranks[at], ranks[-1] = np.arange(len(at)), -1
+    rows = ranks.take(places)
+    rows[:_FIRST_OF_BAG] -= rows[:_FIRST_OF_BAG] < 0
+    return at, rows
+
+
+def _some(tokens: Tokens, at: Longs) -> Tokens:
+    return Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
+
+
+def _tags(tokens: Tokens, targets: Ints) -> Bytes:
     """Tag the sentences that hold a target."""
-    starts = np.append(np.flatnonzero(tokens.has(flag.SENTENCE_START)), len(tokens))
-    wanted = np.zeros(len(starts) - 1, np.bool_)
-    wanted[starts.searchsorted(targets, "right") - 1] = True
-    chosen = np.repeat(wanted, np.diff(starts))
-    at = np.flatnonzero(chosen)
-    analysis = analyse(Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at]))
+    sentence = tokens.has(flag.SENTENCE_START).cumsum(dtype=np.int32)
+    is_wanted = np.zeros(sentence[-1] + 1, np.bool_)
+    is_wanted[sentence.take(targets)] = True
+    at = np.flatnonzero(is_wanted.take(sentence))
+    analysis = analyse(_some(tokens, at))
     tags = np.full(len(tokens), _ARTICLE, np.uint8)  # The analysis leaves the articles out.
-    tags[at[analysis.source]] = analysis.tag
+    tags[at.take(analysis.source)] = analysis.tag
     return tags
 
 
-def _letters(words: Tokens, letters: int) -> Hashes:
-    is_plain = ~words.has(flag.PROTECTED | flag.PUNCTUATION) & (words.word != flag.NUM)
-    return np.where(is_plain, letter_hashes(words.batch.texts.data, words.start, words.end, letters), words.word)
+@filling_kernel
+def _fill_shapes(shapes: Hashes, places: Longs, flags: Flags, owner: Ints, names: Hashes) -> None:
+    for index in range(len(places)):
+        at = places[index]
+        case = 2 if flags[at] & flag.ALL_CAPS else 1 if flags[at] & flag.CAPITALIZED else 0
+        opens = flags[at] & flag.SENTENCE_START != 0
+        before, after = at > 0 and owner[at - 1] == owner[at], at + 1 < len(owner) and owner[at + 1] == owner[at]
+        shapes[index] = names[case + 3 * opens + 6 * after + 12 * before]
 
 
-def _shapes(words: Tokens, owner: Ints, first: Ints, last: Ints) -> Hashes:
-    """Tell the letter case, whether a sentence starts there, and whether a hyphen joins on either side."""
-    flags = words.flags[first]
-    case = (flags & flag.CAPITALIZED != 0) + 2 * (flags & flag.ALL_CAPS != 0) + 4 * (flags & flag.SENTENCE_START != 0)
-    after = (last + 1 < len(owner)) & (owner.take(last + 1, mode="clip") == owner[last])
-    return _SHAPE_HASHES.take(case + 8 * after + 16 * ((first > 0) & (owner[first - 1] == owner[first])))
-
-
-@kernel
-def _find_neighbours(
-    places: Ints, word: Hashes, flags: Flags, start: Ints, roles: Ints, first: Ints, last: Ints, skipped: Hashes
+@filling_kernel
+def _find_places(
+    places: Ints, word: Hashes, flags: Flags, start: Ints, roles: Bytes, first: Ints, last: Ints, skipped: Hashes
 ) -> None:
     """Fill [`_PLACES`, site]. Only the bag reaches past the sentence, and only back to the start of its line."""
     for site in range(len(first)):
+        places[_TARGET, site] = first[site]
         for side in range(2):
             at, step = (first[site] + 0, -1) if side == 0 else (last[site] + 0, 1)
-            bag, in_sentence, noun, verb = 9 + side * BAG_WORDS, True, 4 + 2 * side, 5 + 2 * side
+            noun, verb, bag, in_sentence = _NOUNS + side, _VERBS + side, _FIRST_OF_BAG + side * _BAG_WORDS, True
+            bag_end = bag + _BAG_WORDS
             for distance in range(1, _BAG_REACH + 1):
                 if not 0 <= at + step < len(word) or start[first[site]] - start[at + step] > LOOK_BACK_BYTES // 2:
                     break
@@ -136,16 +157,15 @@ def _find_neighbours(
                     in_sentence = False
                 at += step
                 if in_sentence and distance <= 2:
-                    places[1 + side + step * (distance - 1), site] = at
-                if in_sentence and distance <= _REACH:
+                    places[_TARGET + step * distance, site] = at
+                if in_sentence and distance <= _PARTNER_REACH:
                     goes_on = side and places[noun, site] == at - 1  # The head is the last of several nouns.
                     if roles[at] == _NOUN and (places[noun, site] < 0 or goes_on):
                         places[noun, site] = at
                     if roles[at] == _VERB and places[verb, site] < 0:
                         places[verb, site] = at
-                    if roles[at] == _PREPOSITION and side and places[8, site] < 0:
-                        places[8, site] = at
-                is_content = not flags[at] & flag.PUNCTUATION and place_of(skipped, word[at]) < 0
-                if is_content and bag < 9 + (side + 1) * BAG_WORDS:
+                    if roles[at] == _PREPOSITION and side and places[_PREPOSITION_AFTER, site] < 0:
+                        places[_PREPOSITION_AFTER, site] = at
+                if bag < bag_end and not flags[at] & flag.PUNCTUATION and place_of(skipped, word[at]) < 0:
                     places[bag, site] = at
                     bag += 1

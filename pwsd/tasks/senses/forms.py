@@ -9,18 +9,25 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pwsd.arrays import Hashes, Ints, Longs, Mask
+from pwsd.key_index import KeyIndex
 from pwsd.sites import Feature, FeatureSet, Sites
-from pwsd.strings import Strings
+from pwsd.strings import Strings, hashes_of
 from pwsd.tables.table import Table
+from pwsd.tasks.senses.context import FUNCTION_WORDS, SHAPES
 from pwsd.tasks.senses.pieces import Pieces
 from pwsd.text.characters import fold
 from pwsd.text.tokens import PROTECTED, SENTENCE_START
 
 FORM = Feature("target", ("form",), by_head=False)
-FORM_AND_TAG = Feature("target+tag", ("form", "tag"), by_head=False)
+FORM_AND_TAG = Feature("target+tag", ("form", "target.tag"), by_head=False)
 LONGER_FORM = Feature("target+next", ("form", "next"), by_head=False)
-SKIPPED_TAG = Feature("skipped", ("tag",), by_head=False)  # A single word with this part of speech is no target.
-_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM, SKIPPED_TAG)}
+# Where one of these has a row, a single word is no target after all.
+SKIPPED_TAG = Feature("skipped", ("target.tag",), by_head=False)
+SKIPPED_SHAPE = Feature("skipped+shape", ("form", "target.shape"), by_head=False)
+_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, LONGER_FORM)}
+_TELLERS = FeatureSet([FORM_AND_TAG, FORM, SKIPPED_TAG, SKIPPED_SHAPE])
+SLOTS = tuple(slot for feature in _TELLERS.features for slot in feature.slots)
+_FUNCTION_WORDS = KeyIndex.of(hashes_of(FUNCTION_WORDS))
 _NO_SPELLINGS = Strings.of(())
 
 
@@ -48,15 +55,19 @@ def find_forms(pieces: Pieces, table: Table) -> tuple[Ints, Ints, Hashes]:
     return first[kept].astype(np.int32), last[kept].astype(np.int32), form[kept]
 
 
-def heads_of(table: Table, form: Hashes, tag: Hashes) -> Hashes:
-    """Return the commonest head of each form with its part of speech, or else of the form; 0 if it is unknown."""
-    entries = _entries(table, FORM_AND_TAG, form, tag)
-    entries = np.where(entries >= 0, entries, _entries(table, FORM, form))
-    return table.commonest_labels(entries)
+def heads_of(table: Table, sites: Sites) -> tuple[Hashes, Mask]:
+    """Return the commonest head of each form with its part of speech, or else of the form, or 0; and what to skip."""
+    tagged, plain, skipped_tag, skipped_shape = table.entries(_TELLERS, sites)
+    return table.commonest_labels(np.where(tagged >= 0, tagged, plain)), np.maximum(skipped_tag, skipped_shape) >= 0
 
 
-def is_skipped(table: Table, tag: Hashes) -> Mask:
-    return _entries(table, SKIPPED_TAG, tag) >= 0
+def acronym_rows(sites: Sites) -> list[tuple[str, ...]]:
+    """Return the `SKIPPED_SHAPE` rows that keep examples of "US" or "WHO" from making targets of "us" and "who"."""
+    form, shape = (sites.values[sites.slots.index(slot)] for slot in SKIPPED_SHAPE.slots)
+    function_word = _FUNCTION_WORDS.find(form)
+    in_capitals = np.isin(shape, hashes_of(shape for shape in SHAPES if "AA" in shape))
+    acronyms = set(function_word[in_capitals].tolist()) - set(function_word[~in_capitals].tolist()) - {-1}
+    return [("", "none", FUNCTION_WORDS[word], shape) for word in acronyms for shape in SHAPES if "AA" not in shape]
 
 
 def spell_forms(pieces: Pieces, first: Ints, last: Ints) -> list[list[str]]:

@@ -71,9 +71,7 @@ def _letter_hashes(data: Bytes, start: Ints, end: Ints, letters: int, table: Int
 
 
 @kernel
-def _cut(
-    starts: Ints, ends: Ints, owners: Ints, data: Bytes, start: Ints, end: Ints, flags: Flags, table: Ints
-) -> int:
+def _cut(starts: Ints, ends: Ints, owners: Ints, data: Bytes, start: Ints, end: Ints, flags: Flags, table: Ints) -> int:
     """An apostrophe before a last single letter, as in "n't", is no place to cut."""
     count = 0
     for token in range(len(start)):

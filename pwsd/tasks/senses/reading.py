@@ -61,7 +61,9 @@ def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
         logging.getLogger(__name__).warning("Skipped %s: it has no columns sentence, target and label.", name)
         return []
     tags = (Tag(row.lemma.lower(), (row.label,), row.where) for row in rows)
-    return [Passage(row.sentence.encode(), [Target(row.start, row.end, tag)]) for row, tag in zip(rows, tags, strict=True)]
+    return [
+        Passage(row.sentence.encode(), [Target(row.start, row.end, tag)]) for row, tag in zip(rows, tags, strict=True)
+    ]
 
 
 def _key_lines(name: str, keys: Mapping[str, _Source]) -> list[list[str]]:
