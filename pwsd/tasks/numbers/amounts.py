@@ -101,13 +101,18 @@ def money(match: Match, style: Style) -> str:
     return sign + " and ".join([*spoken, counted(cents, coin, style)] if cents != "00" else spoken)
 
 
+def pence(match: Match, style: Style) -> str:
+    return counted(match["low"], vocabulary.CENTS["pound"], style)
+
+
 def arithmetic(match: Match, style: Style) -> str:
     return " ".join(words.decimal(term, style) if term else OPERATORS[sign] for term, sign in _TERM.findall(match[0]))
 
 
 def dimensions(match: Match, style: Style) -> str:
     spoken = " by ".join(words.decimal(term, style) for term in re.findall(NUMBER, match["sides"]))
-    return f"{spoken} {named(UNITS[match['unit']], False, style)}" if match["unit"] else spoken
+    unit = match.groupdict().get("unit")
+    return f"{spoken} {named(UNITS[unit], f'-{unit}' in match[0], style)}" if unit else spoken
 
 
 def power_of_ten(match: Match, style: Style) -> str:

@@ -30,13 +30,12 @@ def as_digits(match: Match, style: Style) -> str:
 
 
 def telephone(match: Match, style: Style) -> str:
-    groups = re.findall(r"\d+", match[0])
-    spoken = ["eight hundred" if group == "800" and group in groups[:2] else words.digits(group) for group in groups]
-    return ("plus " if match[0][0] == "+" else "") + ", ".join(spoken)
+    spoken = ", ".join(_group(group, style) for group in re.findall(r"\d+", match[0]))
+    return "plus " + spoken if match[0][0] == "+" else spoken
 
 
 def telephone_with_letters(match: Match, style: Style) -> str:
-    return _in_place(match[0], style, lambda run: "eight hundred" if run == "800" else words.digits(run))
+    return _in_place(match[0], style, lambda run: _group(run, style))
 
 
 def joined_by(word: str) -> Callable[[Match, Style], str]:
@@ -71,6 +70,10 @@ def roman_ordinal(match: Match, style: Style) -> str:
 
 def unchanged(match: Match, style: Style) -> str:
     return match[0]
+
+
+def _group(run: str, style: Style) -> str:
+    return words.cardinal(run, style) if re.fullmatch("[1-9]000?", run) else words.digits(run)
 
 
 def _plain(run: str, style: Style) -> str:

@@ -9,7 +9,7 @@ from pwsd.tasks.numbers.amounts import NUMBER
 from pwsd.tasks.numbers.reading import REMEMBERED, parse
 
 MOORE_FACTS = ("zero", "integer", "digits", "value", "rounded", "letters")
-FACTS = ("head", *MOORE_FACTS, "pattern", "opening")
+FACTS = ("head", *MOORE_FACTS, "pattern", "opening", "text")
 
 _NUMBER = re.compile(NUMBER)
 _DIGITS = re.compile(r"\d+")
@@ -38,6 +38,7 @@ def _facts(written: bytes) -> bytes:
         "_".join(_DIGITS.sub("", text).split(" ")) or "<none>",
         _pattern(runs),
         number[:2] + "9" * len(number[2:6]),
+        text.replace(" ", "_") or "<none>",
     )
     return ("%s " * len(FACTS) % facts).encode()
 

@@ -9,7 +9,7 @@ from pwsd.tasks.numbers.facts import MOORE_FACTS
 LOCAL_REACH, WIDE_REACH = 5, 15  # Moore's.
 _KIND_REACH = 6
 
-_OF_HEAD = """value rounded letters pattern opening L1 R1 L1.kind R1.kind L2.kind+L1.kind R1.kind+R2.kind L1.kind+R1.kind
+_OF_HEAD = """text rounded letters pattern opening L1 R1 L1.kind R1.kind L2.kind+L1.kind R1.kind+R2.kind L1.kind+R1.kind
     L1.group R1.group pattern+R1.kind pattern+L1.kind"""
 _SHARED = """letters L1 R1 L2 R2 L2+L1 R1+R2 L1+R1 L1.kind R1.kind L2.kind R2.kind R3.kind L3.kind L1.class R1.class
     R2.group L2.group L1+R1.group"""

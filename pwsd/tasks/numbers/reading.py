@@ -16,11 +16,16 @@ LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
 REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
-_LEAD = re.compile(rf"(?P<label>{any_of(LABELS)}) ?(?=\d)|(?:[^\W\d_][a-z]+-)+(?=\d)|[^\W\d_][a-z]{{2,}}\.(?=\d{{4}})")
+_LEAD = re.compile(
+    rf"""(?P<label>{any_of(LABELS)})[ ]?(?=\d) | (?:[^\W\d_][a-z]+-)+(?=\d)
+    | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)  # A blank is missing: "batted.282".""",
+    re.VERBOSE,
+)
 _TAIL = re.compile(rf"(?:/(?P<per>{UNIT}|{any_of(RATES)})|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=[\dkKM])\+|(?P<stop>\.))$")
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
 _LOOSE = re.compile(r"(?<=\d) (?=°)|(?<=°) (?=[CF]\b)|(?<=sq|cu|fl)\.(?= )")
-_SPACED_DASH = re.compile(rf"(?<=\d) {DASH} ?(?=\d+$)")
+_SPACED_DASH = re.compile(rf"(?<=\d) {DASH} ?(?=\d)")
+_ARITHMETIC = re.compile("[=+*×÷]")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?: \d{3})?(?: 000)+(?!\d| \d)")
 _SUPERSCRIPTS = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _SQUARED_UNIT = re.compile(r"(?:m|mi|ft|in|yd)[²³]")
@@ -64,7 +69,7 @@ def _parse_short(written: str) -> Parsed:
 def _tidied(text: str) -> str:
     if " " not in text:
         return text
-    text = _SPACED_DASH.sub("–", _LOOSE.sub("", text)) if "=" not in text else text
+    text = text if _ARITHMETIC.search(text) else _SPACED_DASH.sub("–", _LOOSE.sub("", text))
     return _SPACED_THOUSANDS.sub(lambda number: number[0].replace(" ", ","), text)
 
 
@@ -93,7 +98,7 @@ def _with_affixes(text: str) -> Parsed | None:
     """Take "p. 12", "mid-1990s", "5-year-old", "80 km/h" and "2 lb." by the number within."""
     if lead := _LEAD.match(text):
         parsed = _parse_short(text[lead.end() :])
-        before = LABELS[lead["label"]] + " " if lead["label"] else lead[0].replace(".", ". ")
+        before = LABELS[lead["label"]] + " " if lead["label"] else lead[0] + " " * (lead[0][-1] != "-")
         return parsed._replace(text=text, before=before + parsed.before)
     if (tail := _TAIL.search(text)) and tail.start():
         parsed = _parse_short(text[: tail.start()])

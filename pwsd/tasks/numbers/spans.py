@@ -8,15 +8,16 @@ from itertools import chain
 import numpy as np
 
 from pwsd.arrays import Ints, Longs, Mask
-from pwsd.strings import Strings, copy_spans
+from pwsd.strings import Strings, copy_spans, hashes_of
 from pwsd.tasks.numbers import vocabulary
 from pwsd.tasks.numbers.sketch import Sketcher
 from pwsd.tasks.numbers.vocabulary import CURRENCIES, SCALE_WORDS, UNITS
-from pwsd.tasks.numbers.word_classes import HEADINGS, RULERS
-from pwsd.text.tokens import ABBREVIATION, SENTENCE_START, Tokens
+from pwsd.tasks.numbers.word_classes import EVERYDAY_HEADINGS, HEADINGS, RULERS
+from pwsd.text.tokens import ABBREVIATION, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
 
-_UNITS = [unit for unit in UNITS if " " not in unit and unit not in ("in", "'", '"')]
+_UNITS = [unit for unit in UNITS if " " not in unit and unit not in ("in", "'", '"', "”")]
 _ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_HEADINGS = [*HEADINGS, *map(str.title, HEADINGS), *map(str.upper, HEADINGS)]
 _WORDS_OF_ROLE = {
     "label": vocabulary.LABELS,
     "month": vocabulary.MONTHS,
@@ -39,7 +40,7 @@ _WORDS_OF_ROLE = {
     "degree_tail": [letter + stop for letter in "CFNSEW" for stop in ("", ".")],
     "prime": "′″",
     "quote": "'’\"”",
-    "opening_quote": "'‘’\"“",
+    "inch_mark": '"”',
     "apostrophe": "'‘’",
     "plural": ["'s", "’s"],
     "sign": vocabulary.SIGNS,
@@ -56,9 +57,10 @@ _WORDS_OF_ROLE = {
     "roman_one": ["I"],
     "roman": [tens + ones for tens in ("", "X", "XX", "XXX") for ones in _ROMAN_ONES][2:],
     "dotted_roman": ["V.", "X."],
-    "high_roman": [tens + ones for tens in ("XL", "L", "LX", "LXX", "LXXX", "XC") for ones in _ROMAN_ONES],
+    "high_roman": [tens + ones for tens in ("XL", "L", "LX", "LXX", "LXXX", "XC") for ones in _ROMAN_ONES if tens + ones != "L"],
     "ruler": [*RULERS, *map(str.upper, RULERS)],
-    "heading": [*HEADINGS, *map(str.title, HEADINGS), *map(str.upper, HEADINGS)],
+    "heading": _HEADINGS,
+    "formal_heading": [word for word in _HEADINGS if word not in EVERYDAY_HEADINGS],
 }
 
 # Patterns over the sketch. A name in capitals is a role or an earlier pattern, and "_" is a blank.
@@ -70,7 +72,9 @@ _GRAMMAR = {
     "money": r"COUNTRY? CURRENCY _? (?: STOP | SIGN )?",
     "fraction": r"< \d{1,3} > _ (?: < \d > SLASH < (?: \d | 16 | 32 ) (?: -[a-z]+ )* > (?! SLASH ) | < \?{2,3} > )",
     "thousands": r"< [1-9]\d{0,2} > (?: _ < \d{3} > )? (?: _ <000> )+",
-    "body": r"""(?: FRACTION | THOUSANDS | < \d\d? > COLON _ < [0-5]\d > (?= _ HALF_DAY ) | ANY )
+    "spaced_range": r"""(?: < \d{4} > _ DASH _? < \d{4} > | < \d{3} > _ DASH _ < \d{3} > | < \d\d? > _ DASH _ < \d\d? > )
+        (?! LINK | _ MONTH )""",
+    "body": r"""(?: FRACTION | THOUSANDS | SPACED_RANGE | < \d\d? > COLON _ < [0-5]\d > (?= _ HALF_DAY ) | ANY )
         (?: (?: LINK | DASH ) SIGN? ANY | _? OPERATOR _? ANY | _ DASH _ ANY (?= _? OPERATOR ) ){0,20}""",
     "angle": r"DEGREE (?: _? ANY (?: PRIME | QUOTE ) ){0,2} (?: _? DEGREE_TAIL )?",
     "inches": r"_? < (?: 1?\d ) (?:\.\d)? > (?: _ INCH | PRIME | QUOTE )",
@@ -84,21 +88,22 @@ _GRAMMAR = {
           | (?: (?: GAP_BEFORE | (?<= SIGN ) ) STOP )? BODY TAIL )""",
     "telephone": r"""(?: <1> (?: _ | DASH ) )? OPENING < \d{3} > CLOSING _? (?: < \d{3} [-.] \d{4} > | < \d{3} > _ < \d{4} > )
         | < \d{3} > _ (?: < \d{3} - \d{4} > | < \d{3} > _ < \d{4} > )
+        | (?! <19 | <20 ) < \d{4} > (?: _ < \d{4} > ){3}
         | PLUS < [\d.-]+ > (?: _? OPENING < \d+ > CLOSING )? (?: _? < [\d.-]{2,} > | _ < \d > (?= _ < ) ){1,5}
         | (?: < 0\d{1,4} > | OPENING < 0\d{1,4} > CLOSING ) _ (?: < \d{3,4} > _ < \d{3,4} > | < \d{5,7} > )""",
-    "spaced_range": r"(?: < \d{4} > _ DASH _? < \d{4} > | < \d{3} > _ DASH _ < \d{3} > | < \d\d > _ DASH _ < \d\d > )",
-    "alone": r"(?! LINK | _? (?: UNIT | SCALE | HALF_DAY | MONTH | OPERATOR ) )",
     "date": r"""MONTH _ (?: DAYS | < \d{4} > ) (?! LINK | DASH < | _? (?: UNIT | SCALE | HALF_DAY ) )
         | DAYS _ MONTH (?! _ DAY AND _ < )""",
-    "numeral": r"""(?<= RULER _ ) ROMAN_ONE | (?<= HEADING _ ) (?: ROMAN_ONE | HIGH_ROMAN )
+    "numeral": r"""(?: (?<= RULER _ ) | (?<= FORMAL_HEADING _ ) ) ROMAN_ONE | (?<= FORMAL_HEADING _ ) HIGH_ROMAN
         | (?: (?<= W _ ) | (?<= RULER _ ) | (?<= HEADING _ ) | (?<= ROMAN _ AND _ ) | (?<= ROMAN_ONE _ AND _ ) )
           (?: ROMAN | DOTTED_ROMAN (?! _ ) )""",
     "short_year": r"GAP_BEFORE APOSTROPHE < \d\d s? > (?: PLURAL | (?! APOSTROPHE | _ w APOSTROPHE ) )",
-    "inches_alone": r"(?<! OPENING_QUOTE ) < \d\d? ' \d\d? > QUOTE",
+    "inches_alone": r"(?: < \d\d? (?: ' \d\d? | \?{3} \d\d? | \. \d\d? )? > | FRACTION | < \d > SLASH < \d\d? > ) INCH_MARK",
     "span": r"""(?= [<\x80-\xff] ) (?: TELEPHONE | DATE | SHORT_YEAR | INCHES_ALONE | NUMERAL | UNIT_WITH_DIGIT
-        | (?: (?: LABEL | ROAD ) _? )? (?: SPACED_RANGE ALONE | QUANTITY (?: DASH QUANTITY )? ) )""",
+        | (?: (?: LABEL | ROAD ) _? )? QUANTITY (?: DASH QUANTITY )? )""",
 }
-_PLAIN_SPAN = rb"<[^>]*+>(?=[ |\n][wW;\n])"  # Most numbers stand before an ordinary word, and need no more thought.
+# Most numbers stand before an ordinary word or mark, and need no more thought.
+_GRAMMAR["plain_or_span"] = r"ANY (?= [_|\n] [wW;] | \n | STOP [|\n] | ; | AND | CLOSING ) | SPAN"
+(_CLOSING_QUOTE,) = hashes_of('"')
 
 
 @dataclass(frozen=True)
@@ -130,7 +135,18 @@ def find_spans(tokens: Tokens) -> Spans:
     if len(dotted := np.flatnonzero(tokens.flags[last] & ABBREVIATION)):  # The sentence keeps its full stop.
         following = last[dotted] + 1
         end[dotted] -= (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
+    if len(quoted := np.flatnonzero(tokens.word[last] == _CLOSING_QUOTE)):
+        quoted = quoted[_close_quotations(tokens, last[quoted])]
+        last[quoted] -= 1
+        end[quoted] = tokens.end[last[quoted]]
     return Spans(tokens, first, last, tokens.start[first], end)
+
+
+def _close_quotations(tokens: Tokens, marks: Ints) -> Mask:
+    """Tell which of these marks end a quotation on their line, and so are no inches."""
+    word = tokens.word
+    events = np.flatnonzero((word == OPENING_DOUBLE_QUOTE) | (word == _CLOSING_QUOTE) | tokens.has(LINE_START))
+    return word[events[events.searchsorted(marks) - 1]] == OPENING_DOUBLE_QUOTE
 
 
 @cache
@@ -142,4 +158,4 @@ def _finder() -> tuple[Sketcher, re.Pattern[bytes]]:
         parts[::2] = ["".join(part.split()).replace("_", " ") for part in parts[::2]]
         parts[1::2] = [patterns[part.lower()] for part in parts[1::2]]
         patterns[name] = f"(?:{''.join(parts)})"
-    return sketcher, re.compile(_PLAIN_SPAN + b"|" + patterns["span"].encode("latin-1"))
+    return sketcher, re.compile(patterns["plain_or_span"].encode("latin-1"))

@@ -44,7 +44,7 @@ def choose_senses(numbers: Numbers, scorer: Scorer) -> Senses:
     form = _HEAD_INDEX.find(numbers.facts[0])
     sense, probability = _USUAL_SENSE[form], np.ones(len(form), np.float32)
     if len(asked := np.flatnonzero(_HAS_CHOICE[form])):
-        label, chance = scorer.score(numbers.sites(slots_for(scorer), asked)).best()
+        label, chance = scorer.score(numbers.sites(_slots_for(scorer), asked)).best()
         answer = np.append(_SENSE_INDEX.find(scorer.table.labels.hashes()), np.int32(-1))[label]
         is_usable = _CAN_TAKE[form[asked], answer]
         sense[asked[is_usable]], probability[asked] = answer[is_usable], chance * is_usable
@@ -52,7 +52,7 @@ def choose_senses(numbers: Numbers, scorer: Scorer) -> Senses:
 
 
 @lru_cache(maxsize=4)
-def slots_for(scorer: Scorer) -> tuple[str, ...]:
+def _slots_for(scorer: Scorer) -> tuple[str, ...]:
     return slots_of(scorer.features(scorer.design))
 
 

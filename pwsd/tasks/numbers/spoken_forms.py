@@ -96,11 +96,18 @@ def _links_digits(mark: Token, after: Token) -> bool:
     return mark.written in "-–/" or (mark.written == "." and bool(mark.spoken))
 
 
+def _likely_kind(token: Token) -> str:
+    """Stand in for the class that Proteno lacks, as far as it bears on doubt."""
+    if len(token.spoken.split()) == len(token.written) and "hundred" not in token.spoken:
+        return "DIGIT" if "thousand" not in token.spoken else ""
+    return "CARDINAL" if re.search("million|thousand", token.spoken) and not token.written.startswith("200") else ""
+
+
 def _is_doubtful(before: Token, token: Token, after: Token) -> bool:
     """Tell the kinds of rows that Google's rules often get wrong, such as a catalogue number read as a cardinal."""
     written = token.written
     is_year = bool(_YEAR.fullmatch(written))
-    match token.kind or ("CARDINAL" if "thousand" in token.spoken and written[:2] != "20" else ""):
+    match token.kind or _likely_kind(token):
         case "ELECTRONIC" | "VERBATIM":
             return any(map(str.isdigit, written))
         case "FRACTION":

@@ -15,7 +15,7 @@ from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.features import design, slots_of
 from pwsd.tasks.numbers.forms import SENSES
 from pwsd.tasks.numbers.spans import find_spans
-from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings, slots_for
+from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings
 from pwsd.text.tokens import Tokens
 
 _WORD = SENSES.index("WORD")
@@ -34,9 +34,8 @@ class NumberSenses(Task):
         return slots_of((*self.design.window, *self.design.rules, *self.design.rich))
 
     def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
-        """Given a scorer, note only what it reads."""
         numbers = Numbers(find_spans(tokens))
-        return numbers.sites(slots_for(scorer) if scorer else self.all_slots, np.arange(len(numbers.spans)))
+        return numbers.sites(self.all_slots, np.arange(len(numbers.spans)))
 
     def read_examples(self, paths: Sequence[str]) -> Examples:
         from pwsd.tasks.numbers.examples import read_examples  # Not at the top: the filters start without the readers.

@@ -35,7 +35,7 @@ UNITS = {
         for written in ways
         for symbol, name in _LENGTHS.items()
     },
-    **_names("""′ ' = foot/feet; ″ " = inch/inches; nmi = nautical mile; ly = light year; AU = astronomical unit;
+    **_names("""′ ' = foot/feet; ″ " ” = inch/inches; nmi = nautical mile; ly = light year; AU = astronomical unit;
     Å = angstrom; ha = hectare; kg Kg KG kgs = kilogram; g = gram; mg = milligram; µg μg mcg = microgram; ng = nanogram;
     lb lbs = pound; oz = ounce; cwt = hundredweight/hundredweight; t = tonne; L l = liter; ml mL = milliliter;
     cl = centiliter; dl dL = deciliter; cc = c c/c c; gal = gallon; qt = quart; tsp = teaspoon;
@@ -69,7 +69,7 @@ RATES = {
 
 CURRENCIES = _names("""$ US$ = dollar; USD = United States dollar; A$ AU$ AUD = Australian dollar;
     C$ CA$ CAD = Canadian dollar; NZ$ NZD = New Zealand dollar; HK$ HKD = Hong Kong dollar; S$ SGD = Singapore dollar;
-    NT$ = Taiwan dollar; R$ BRL = real/reais; £ GB£ GBP = pound; € EUR = euro; ¥ JPY = yen/yen; CNY RMB = yuan/yuan;
+    NT$ = Taiwan dollar; R$ BRL = real; £ GB£ GBP = pound; € EUR = euro; ¥ JPY = yen/yen; CNY RMB = yuan/yuan;
     ₹ Rs Rs. INR = rupee; ₩ KRW = won/won; ₽ = ruble; ₱ = peso; ₪ = shekel; ₦ = naira/naira; ₺ = lira/lira;
     ₫ = dong/dong; ฿ = baht/baht; ₴ = hryvnia; ₿ = bitcoin; CHF = Swiss franc; DM = German mark;
     SEK = Swedish krona/Swedish kronor; NOK = Norwegian krone/Norwegian kroner; DKK = Danish krone/Danish kroner""")

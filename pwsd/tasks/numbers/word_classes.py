@@ -13,7 +13,9 @@ RULERS = """Abbas Adrian Afonso Ahmed Albert Alexander Alexios Alfonso Amadeus A
 HEADINGS = """act annex appendix article book bowl canto category chapter class division episode figure grade group
     level mark mk mk. part phase plate psalm scene schedule section series stage table tier title type vol vol. volume
     war""".split()
-DETERMINERS = "a an the this that his her its their our my your 's".split()
+# In small letters, these are seldom followed by a numeral: "after the war I left".
+EVERYDAY_HEADINGS = "act book bowl episode figure group level mark plate scene schedule series table title war".split()
+DETERMINERS = "a an the this his her its their our my your 's".split()
 NOT_NOUNS = "and or to of in on at for from by with per is was are were apiece each more less".split()
 
 _LISTINGS = {
@@ -53,6 +55,7 @@ _LISTINGS = {
     "ratio": "ratio ratios scale odds aspect mix proportion dilution",
     "scripture": """genesis exodus leviticus deuteronomy samuel kings psalms proverbs isaiah jeremiah micah matthew luke
         acts romans corinthians hebrews revelation""",
-    "subject": "am was have had think know said saw met read like love want will would can could do did 'm 've 'll 'd",
+    "subject": """am think know like love want need hope guess feel believe wish mean do don't 'm 've 'll 'd""",
+    "telling": "tell told ask asked remind promise promised hi hey hello dear sorry thanks thank",
 }
 CLASS_OF_WORD = {word.lower(): f"<{name}>" for name, listing in _LISTINGS.items() for word in listing.split()}
