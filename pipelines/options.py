@@ -92,9 +92,13 @@ class RunOptions:
     beam_arguments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        # The name DirectRunner first tries Prism, which downloads a program. FnApiRunner is its batch engine.
-        if self.runner and self.runner.rpartition(".")[2].lower().removesuffix("runner") in _LOCAL_RUNNERS:
+        if is_local(self.runner):
             object.__setattr__(self, "runner", None)
+        for flag in self.beam_arguments if self.runner is None else ():
+            if flag.startswith("--dask_"):
+                raise UsageError(f"{flag.partition('=')[0]} needs --runner DaskRunner; give that too.")
+            if flag.startswith("--direct_running_mode") and flag != "--direct_running_mode=in_memory":
+                raise UsageError(f"With {flag} Beam would listen on the network, unguarded; give --workers instead.")
 
     @classmethod
     def of(cls, workers: int | None = None, memory: int | None = None, **others: Any) -> "RunOptions":
@@ -104,6 +108,11 @@ class RunOptions:
     @property
     def worker_memory(self) -> int:
         return self.memory // self.workers
+
+
+def is_local(runner: str | None) -> bool:
+    """The name DirectRunner first tries Prism, which downloads a program. FnApiRunner is its batch engine."""
+    return not runner or runner.rpartition(".")[2].lower().removesuffix("runner") in _LOCAL_RUNNERS
 
 
 def workers_and_memory(workers: int | None, memory: int | None) -> tuple[int, int]:

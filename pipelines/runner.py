@@ -53,6 +53,9 @@ def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
     flags = list(options.beam_arguments)
     if "dask" in str(options.runner).lower():
         _import_dask()
+        if not any(flag.startswith("--dask_client_address") for flag in flags):
+            # Dask would start a cluster here, with a dashboard that the whole network can reach.
+            raise UsageError("DaskRunner needs --dask_client_address; on one machine, leave --runner out.")
         if not any(flag.startswith(("--dask_partition_size", "--dask_npartitions")) for flag in flags):
             flags.append("--dask_partition_size=1")  # Otherwise one worker would get up to 128 bundles.
     try:

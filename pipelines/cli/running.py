@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +17,7 @@ from ..options import (
     ReadOptions,
     RejectLimit,
     RunOptions,
+    is_local,
     workers_and_memory,
 )
 from .options import Callback
@@ -35,7 +37,8 @@ class BeamCommand(click.Command):
         ours = {flag for parameter in self.get_params(ctx) for flag in (*parameter.opts, *parameter.secondary_opts)}
         flags = [argument.partition("=")[0] for argument in args[: args.index("--") if "--" in args else None]]
         if any(flag.startswith("--") and flag not in ours for flag in flags):
-            args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
+            with _imports_for(_runner_in(args)):
+                args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
         return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -43,6 +46,15 @@ class BeamCommand(click.Command):
         formatter.write_text(
             "Beam's own options are passed on, such as --runner DaskRunner --dask_client_address HOST:PORT."
         )
+
+
+def _runner_in(args: list[str]) -> str | None:
+    words = [word for argument in args for word in argument.split("=", 1)]
+    return dict(pairwise(words)).get("--runner")
+
+
+def _imports_for(runner: str | None) -> AbstractContextManager[None]:
+    return without_needless_imports() if is_local(runner) else nullcontext()
 
 
 def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
@@ -119,7 +131,7 @@ def run_options(callback: Callback) -> Callback:
     def with_options(*arguments: Any, **given: Any) -> Any:
         reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format", "part_size")))
         running = _running(*map(given.pop, ("workers", "memory", "work_dir", "max_rejects", "summary")))
-        with without_needless_imports() if running.runner is None else nullcontext():
+        with _imports_for(running.runner):
             return callback(*arguments, reading=reading, running=running, **given)
 
     decorated: Callback = with_options
