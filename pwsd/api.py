@@ -66,7 +66,7 @@ def tag(text: str, **options: Unpack[Options]) -> list[Annotation]:
 
 def annotate(text: str, jobs: str | Sequence[str], **options: Unpack[Options]) -> list[Annotation]:
     """Return what one job, or several together, find in the text, without rewriting it."""
-    return _annotated(annotator_for(jobs, options), [text])[0]
+    return next(_annotated(annotator_for(jobs, options), [text]))
 
 
 def restore_many(texts: Iterable[str], **options: Unpack[Options]) -> Iterator[str]:
@@ -140,9 +140,10 @@ def _rewritten_stream(annotator: Annotator, texts: Iterable[str]) -> Iterator[st
     return (text for group in _groups(texts) for text in _rewritten(annotator, group))
 
 
-def _annotated(annotator: Annotator, texts: Sequence[str]) -> list[list[Annotation]]:
+def _annotated(annotator: Annotator, texts: Sequence[str]) -> Iterator[list[Annotation]]:
+    """Make each text's objects only when asked for: a whole batch's would keep the garbage collector busy."""
     batch = batch_of(texts, annotator)
-    return list(map(orjson.loads, annotations_to_json(batch, annotator.annotate(batch)).to_list()))
+    return map(orjson.loads, annotations_to_json(batch, annotator.annotate(batch)).to_list())
 
 
 def batch_of(texts: Sequence[str], annotator: Annotator) -> Batch:

@@ -75,6 +75,14 @@ def _in_sentence(flags: Flags, at: int) -> bool:
 
 
 @inline
+def _ends_paragraph(flags: Flags, at: int, paragraph_start: int) -> bool:
+    """Tell whether the word's sentence is the paragraph's last."""
+    while _in_sentence(flags, at + 1):
+        at += 1
+    return at + 1 == len(flags) or flags[at + 1] & paragraph_start != 0
+
+
+@inline
 def _mentions(at: int, paragraph_start: int, start: Ints, word: Hashes, flags: Flags, notes: Bytes) -> tuple[int, int]:
     """Return bits for how the word is written elsewhere in the document, and for what precedes the next word there."""
     first, end = at, at + 1
@@ -140,6 +148,7 @@ def _fill_places(
         place = 0
         if notes[at] & OPENS_SENTENCE:
             place = flags[at] & (DOCUMENT_START | LINE_START | SENTENCE_START) or flags[at - 1] & OPENING or 8
+            place |= 16 * _ends_paragraph(flags, at, paragraph_start)
         context = capital_context(word, flags, at)
 
         clues[0] = word[at]

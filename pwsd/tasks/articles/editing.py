@@ -13,7 +13,7 @@ from pwsd.settings import JobOptions
 from pwsd.sites import Sites
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, meant_chances
-from pwsd.tasks.articles.guards import editable_phrases, mendable_words
+from pwsd.tasks.articles.guards import can_follow_article, editable_phrases, indefinite_words
 from pwsd.tasks.articles.language import is_english
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
@@ -60,13 +60,14 @@ def _with_sounds_mended(
     changes: Changes, analysis: Analysis, english: Mask, scorer: Scorer, options: JobOptions
 ) -> Changes:
     """Add the changes between "a" and "an", except where the sound is in doubt or both are accepted."""
-    places = mendable_words(analysis, english)
+    places = indefinite_words(analysis, english)
     if not len(places):
         return changes
     sounded, is_an = sounded_words(analysis, places), analysis.article[places] == AN
     vowel = vowel_chances(analysis, sounded, scorer.table, options)
     wrongness = np.where(is_an, 1 - vowel, vowel).astype(np.float32)
     suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
+    suspects = [index for index in suspects if can_follow_article(analysis, sounded[index])]
     wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
     if not wrong:
         return changes

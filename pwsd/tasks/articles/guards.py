@@ -7,15 +7,13 @@ from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, WORD_A, WORD_AN, WORD_THE, A
 from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel
-from pwsd.key_index import KeyIndex
-from pwsd.strings import hashes_of
-from pwsd.text.tokens import ALL_CAPS, SENTENCE_START
+from pwsd.text.tokens import SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".
 _NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always equals
     implies exists our us each every any all he she we you they his her my your their this that these those then
     so but for from by can could should would had have not there when""".split()  # noqa: SIM905
-_NO_NOUN_PHRASE = KeyIndex.of(hashes_of(_NEVER_AFTER_ARTICLE))
+_ALSO_ACRONYMS = ("AM", "IT", "OR", "US")
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
     np.arange(len(Tag)), [Tag.OPENING, Tag.SYMBOL, Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.ORDINAL, Tag.ADVERB]
@@ -33,12 +31,16 @@ def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool) -> 
     ]
 
 
-def mendable_words(analysis: Analysis, english: Mask) -> Longs:
-    """Return the words before which "a" or "an" is surely the article."""
+def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
+    """Return the words after "a" or "an" in English text, leaving out names such as Nghệ An Province."""
     article = analysis.notes & (ARTICLE_BITS | IN_TITLE)
-    places = ((article == A) | (article & ARTICLE_BITS == AN)).nonzero()[0]
-    is_noun_phrase = _NO_NOUN_PHRASE.find(analysis.words.word[places]) < 0
-    return places[english[places] & (is_noun_phrase | (analysis.words.flags[places] & ALL_CAPS != 0))]
+    return (((article == A) | (article == AN)) & english).nonzero()[0]
+
+
+def can_follow_article(analysis: Analysis, place: int) -> bool:
+    word = analysis.words.text(place)
+    is_variable = len(word) == 1 and word.islower()
+    return not is_variable and (word if word in _ALSO_ACRONYMS else word.lower()) not in _NEVER_AFTER_ARTICLE
 
 
 @filling_kernel

@@ -19,6 +19,7 @@ PERHAPS_VOWEL, PERHAPS_CONSONANT = Guess(0.65, 1), Guess(0.35, 1)
 _LETTERS_WITH_VOWEL_NAMES = "aefhilmnorsx"
 _FIRST_PART = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _NO_VOWEL = re.compile(r"[^aeiouy]+$")
+_FORMULA = re.compile(r"(?!Mc)[A-Z][a-z](?:[A-Z]+\b|[A-Z]*\d|-[A-Z][a-z]?\b)")
 _SAYABLE = re.compile(
     r"(?:[fhlmnr]|f[lr]|s[chklmnptw]?|s[cpt][lr]|u[bcfklmnprst]?)[aeiouy]+[^aeiouy]{0,2}(?:[aeiouy]|s?$)"
 )
@@ -34,7 +35,8 @@ _DOUBTFUL_START = re.compile(r"[huxy]|e[uw]|o(?:n[ec]|[ua])|[^a-z]")
 # Careful writers use either article before these.
 _VARIANTS = re.compile(
     r"""histor | habitu | herb | homage | hotel | heroic | hypothe | horr[ei][nf] | hilari | heredit | hispan | hyster
-      | halluc | heraldic | heretical | harmoni[co] | hiatus | homogen | haute | (?:sql|faq|url|ufo|led|sat|s?nes)s?$""",
+      | halluc | heraldic | heretical | harmoni[co] | hiatus | homogen | haute | u[iy]ghur
+      | (?:sql|faq|url|ufo|led|sat|s?nes|aaa?)s?$""",
     re.VERBOSE,
 )
 
@@ -46,8 +48,8 @@ def first_part(word: str) -> str:
 
 
 def is_acronym(part: str) -> bool:
-    """Tell FBI, mRNA and SUVs from Italy and McCoy."""
-    return part[1:2].isupper()
+    """Tell FBI, mtDNA and SUVs from Italy and McCoy."""
+    return part[1:2].isupper() or (part[:1].islower() and not part.islower())
 
 
 @lru_cache(maxsize=1 << 14)
@@ -64,13 +66,16 @@ def guess_sound(word: str, is_plain_word: bool) -> Guess:
     as_letter = LIKELY_VOWEL if takes_an_as_letter else LIKELY_CONSONANT
     perhaps_letter = PERHAPS_VOWEL if takes_an_as_letter else PERHAPS_CONSONANT
     if not is_acronym(part):
-        # Mr and Mt stand for words, but mp3 and ssh are spelled out.
-        return perhaps_letter if _NO_VOWEL.match(letters) and part.islower() else as_word
-    if is_plain_word:
+        # Mr and Mt stand for words, but mp3, ssh and HbA1c are spelled out.
+        is_spelled = _NO_VOWEL.match(letters) if part.islower() else _FORMULA.match(word)
+        return perhaps_letter if is_spelled else as_word
+    if is_plain_word and part.isupper():
         return as_word
     if not _SAYABLE.match(letters) or letters[0] == "u":
         return as_letter
-    return perhaps_letter if len(letters) <= 3 else PERHAPS_VOWEL if as_word.vowel > 0.5 else PERHAPS_CONSONANT
+    if len(part.removesuffix("s")) <= 3:
+        return perhaps_letter
+    return PERHAPS_VOWEL if as_word.vowel > 0.5 else PERHAPS_CONSONANT
 
 
 def takes_either(word: str) -> bool:

@@ -1,0 +1,187 @@
+"""Editing apart from any trained model: a scorer that wants one label everywhere shows what the rules let through."""
+
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pwsd.rewrite import rewrite
+from pwsd.scorers.base import Scores
+from pwsd.scorers.lee import LeeScorer
+from pwsd.settings import JobOptions
+from pwsd.strings import Strings
+from pwsd.tasks import make_task
+from pwsd.tasks.articles.settings import Settings
+from pwsd.tasks.base import Examples
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+from pwsd.training import train
+
+TASK = make_task("articles", Settings(scorer="pwsd"))
+CORPUS = "We like music. I saw a dog in the park. " + "She played an ukelin in a RAM test. " * 30
+LABELS = "a/an", "none", "the"
+
+
+class OneMindedScorer(LeeScorer):
+    calibrated = True
+
+    def score(self, sites):
+        return Scores(self.table.candidates(sites, True), np.tile(np.float32(self.chances), (len(sites), 1)))
+
+
+@cache
+def scorer_with(chances):
+    batch = Batch(Strings.of([CORPUS]))
+    scorer = OneMindedScorer(
+        train(TASK, Examples(batch, TASK.sites(tokenize(batch)))).table, TASK.design, TASK.settings, {}
+    )
+    scorer.chances = chances
+    return scorer
+
+
+def edit(job, text, wanted, wrapped=False, confidence=None):
+    """`wanted` is a label, or the chances of LABELS."""
+    chances = tuple(float(label == wanted) for label in LABELS) if isinstance(wanted, str) else wanted
+    batch, options = Batch(Strings.of([text]), wrapped), JobOptions(confidence=confidence)
+    return rewrite(batch, [TASK.annotate(job, tokenize(batch), scorer_with(chances), options)])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Dog barked.", "The dog barked."),
+        ("dog barked.", "the dog barked."),
+        ("It rained. Road was wet.", "It rained. The road was wet."),
+        ("United States is large.", "The United States is large."),
+        ("Thames flows east.", "The Thames flows east."),
+        ("FBI said so.", "The FBI said so."),
+        ("X-ray was clear.", "The X-ray was clear."),
+        ("Élite units were sent.", "The élite units were sent."),
+        ('He said, "Door has opened."', 'He said, "The door has opened."'),
+        ("I SAW DOG IN PARK.", "I SAW THE DOG IN THE PARK."),
+        ("I saw\tdog.\r\n", "I saw\tthe dog.\r\n"),
+        ("I saw a dog in park.", "I saw a dog in the park."),
+    ],
+)
+def test_insertions_keep_capitals_right(text, expected):
+    assert edit("restore", text, "the") == expected
+
+
+def test_a_name_is_known_by_its_other_mentions():
+    for name in "Drifters", "drifters":
+        assert f"The {name} left" in edit("restore", f"We met the {name} there. Drifters left at once.", "the")
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "expected"),
+    [
+        ("The life is short.", "none", "Life is short."),
+        ("I like the music.", "none", "I like music."),
+        ("I LIKE THE MUSIC.", "none", "I LIKE MUSIC."),
+        ("The owl flew.", "a/an", "An owl flew."),
+        ("A sun rose.", "the", "The sun rose."),
+        ("A SUN ROSE AGAIN.", "the", "THE SUN ROSE AGAIN."),
+        ("It was in The Times.", "none", "It was in The Times."),
+    ],
+)
+def test_deletions_and_replacements_keep_capitals_right(text, wanted, expected):
+    assert edit("correct", text, wanted) == expected
+
+
+def test_a_deletion_keeps_the_line_end():
+    assert edit("correct", "I like the\nmusic.", "none", wrapped=True) == "I like\nmusic."
+
+
+def test_confidence_trades_precision_for_recall():
+    doubting = 0.0, 0.04, 0.96
+    assert edit("correct", "I saw dog.", doubting, confidence=0.3) == "I saw the dog."
+    assert edit("correct", "I saw dog.", doubting, confidence=0.95) == "I saw dog."
+
+
+def test_the_writers_choice_outweighs_a_slight_preference():
+    assert edit("restore", "I saw dog.", (0.1, 0.3, 0.6)) == "I saw the dog."
+    assert edit("correct", "I saw dog.", (0.1, 0.3, 0.6)) == "I saw dog."
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "an hour",
+        "a unicorn",
+        "an MP3 player",
+        "an fMRI scan",
+        "a UNICEF team",
+        'an "honest" man',
+        "an 87 percent rise",
+        "a 115-step stair",
+        "an 11-year wait",
+        "an $8 ticket",
+        "an ukelin",  # The corpus overrules the spelling.
+    ],
+)
+def test_a_or_an_follows_the_sound(phrase):
+    article, rest = phrase.split(" ", 1)
+    wrong = {"a": "an", "an": "a"}[article]
+    for written in article, wrong:
+        assert edit("correct", f"It was {written} {rest}.", "a/an", confidence=1) == f"It was {phrase}."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was an historic day, and a historic one.",
+        "Vitamin A is in it, and plan A always works.",
+        "They live in Nghệ An Province.",
+        "It maps a onto b, where a x is given.",
+        "It returns a `int` or an {name}.",
+    ],
+)
+def test_variants_letters_and_names_keep_their_form(text):
+    assert edit("correct", text, "a/an", confidence=1) == text
+
+
+@pytest.mark.parametrize("job", ["restore", "correct"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I saw my dog.",
+        "We sold this car and every old bike.",
+        "I opened https://example.org/a/end?q=the+dog",
+        "`open file in editor`",
+        "```\nopen file in a editor\n```\n",
+        '<img alt="picture of a owl">',
+        "I saw {name} and %s.",
+        "Der Hund läuft durch den Park und bellt.",
+        "Voy a estudiar en la universidad con mi hermano.",
+        "Il a une voiture rouge dans le garage.",
+        "Собака бежит по парку.",
+        "x = a if count else total",
+    ],
+)
+def test_what_is_no_bare_english_phrase_stays(job, text):
+    assert edit(job, text, "the") == text
+
+
+PIECES = """a an the The A my his this dog Dog dogs old hour very such all of in is saw and " ( ) , . 's $ 8 * — <b> </b>
+    `x` {n} NASA Éa"""
+ARTICLE = r"\b(?:an?|the)\b"
+DOUBLED = re.compile(rf"(?:{ARTICLE}|\bmy|\bhis) +{ARTICLE}|{ARTICLE} +(?:my|his|this)\b", re.IGNORECASE)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([*PIECES.split(), "\n"]), max_size=12).map(" ".join), max_size=10).map("\n".join),
+    st.sampled_from(["restore", "correct"]),
+    st.sampled_from(LABELS),
+    st.booleans(),
+)
+def test_only_articles_change_and_none_is_doubled(text, job, wanted, wrapped):
+    def without_articles(written):
+        return [re.sub(ARTICLE, "", line).split() for line in written.lower().split("\n")]
+
+    edited = edit(job, text, wanted, wrapped)
+    assert without_articles(edited) == without_articles(text)
+    if not DOUBLED.search(text):
+        assert not DOUBLED.search(edited)
