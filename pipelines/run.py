@@ -166,6 +166,8 @@ def start_run(
                 f"There is no room on the disk of {works} or {output} ({error.strerror}); "
                 "free some, and the same command resumes."
             ) from None
+        if type(error).__module__.partition(".")[0] in ("botocore", "aiobotocore"):
+            raise PwsdError(f"S3 cannot be reached ({error}); check the AWS credentials and endpoint.") from None
         raise
 
 

@@ -8,15 +8,16 @@ from typing import Any
 
 from pwsd.errors import PwsdError, UsageError
 
-from .beam_import import beam, quiet_root_logger
+from .beam_import import beam, without_stray_warnings
 from .options import RunOptions
 
 PipelineOptions = beam.options.pipeline_options.PipelineOptions
+_DASK_MODULE = "apache_beam.runners.dask.dask_runner"
 
 
 def run_pipeline(label: str, function: Callable[[bytes], None], bundles: Sequence[bytes], options: RunOptions) -> None:
     """Call the function for each bundle. The pipeline is a straight line, which is all that Dask's runner can run."""
-    with quiet_root_logger():
+    with without_stray_warnings():
         pipeline = _local_pipeline(options, len(bundles)) if options.runner is None else _cluster_pipeline(options)
         _ = pipeline | "List the bundles" >> beam.Create(bundles) | label >> beam.Map(function)
         try:
@@ -50,16 +51,17 @@ def _local_pipeline(options: RunOptions, workers: int) -> beam.Pipeline:
 
 
 def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
-    flags = list(options.beam_arguments)
-    if "dask" in str(options.runner).lower():
+    flags, runner = list(options.beam_arguments), str(options.runner)
+    if "dask" in runner.lower():
         _import_dask()
+        runner = f"{_DASK_MODULE}.DaskRunner"  # Beam does not know the short name.
         if not any(flag.startswith("--dask_client_address") for flag in flags):
             # Dask would start a cluster here, with a dashboard that the whole network can reach.
             raise UsageError("DaskRunner needs --dask_client_address; on one machine, leave --runner out.")
         if not any(flag.startswith(("--dask_partition_size", "--dask_npartitions")) for flag in flags):
             flags.append("--dask_partition_size=1")  # Otherwise one worker would get up to 128 bundles.
     try:
-        return beam.Pipeline(options.runner, _pipeline_options(flags))
+        return beam.Pipeline(runner, _pipeline_options(flags))
     except (ValueError, ImportError) as error:
         raise UsageError(f"Beam cannot use --runner {options.runner}: {' '.join(str(error).split())}") from None
 
@@ -75,6 +77,6 @@ def _pipeline_options(flags: Sequence[str]) -> Any:
 def _import_dask() -> None:
     with suppress(ImportError):
         import_module("distributed")
-        import_module("apache_beam.runners.dask.dask_runner")
+        import_module(_DASK_MODULE)
         return
     raise UsageError('DaskRunner needs a package that is missing: install the extra with pip install "pwsd[dask]".')

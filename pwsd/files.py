@@ -63,7 +63,7 @@ def exists(path: str | Path) -> bool:
 def open_raw(path: str | Path) -> BinaryIO:
     """Open a file as it is stored, seekable. Failures are `OSError`s."""
     if is_remote(path):
-        return file_system(path).open(path, "rb", block_size=8 << 20)
+        return io.BufferedReader(file_system(path).open(path, "rb", block_size=8 << 20), _CHUNK_BYTES)
     return Path(path).open("rb")
 
 
