@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 # Step sizes, which act as the weights' prior variances. They were chosen on several data sets together.
 _RATE = 0.12
-_FAINT_RATE = 0.05
-_BACK_OFF_RATE = 0.07
+_BACK_OFF_RATE = 0.06
+_FAINT_SHARE = 0.35
 _SITES_AT_ONCE = 20_000
 
 
@@ -105,8 +105,8 @@ def _weighed_features(design: Design) -> FeatureSet:
 
 
 def _rates(features: FeatureSet, design: Design) -> Floats:
-    rates = [_FAINT_RATE if feature in design.faint else _RATE for feature in features.features]
-    return np.where(features.by_head | design.shared_labels, rates, _BACK_OFF_RATE).astype(np.float32)
+    shares = [_FAINT_SHARE if feature in design.faint else 1 for feature in features.features]
+    return (np.where(features.by_head | design.shared_labels, _RATE, _BACK_OFF_RATE) * shares).astype(np.float32)
 
 
 def _kinds(table: Table, design: Design) -> Ints:

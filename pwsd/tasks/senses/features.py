@@ -8,18 +8,21 @@ from pwsd.tasks.senses.wordnet import lexicographer_file
 _RULES = """form target.shape L1 R1 L2 R2 L2+L1 L1+R1 R1+R2
     noun-before.stem verb-before.stem noun-after.stem verb-after.stem"""
 _OWN = """target.tag L3 R3 L1.tag R1.tag L2.tag R2.tag L1.class R1.class L1.group R1.group L1.ending R1.ending
-    L1.stem R1.stem L1.shape R1.shape noun-after.class preposition-after.stem
+    L1.stem R1.stem L1.shape R1.shape noun-after.class preposition-after.stem L1.tag+R1.tag R1.tag+R2.tag
     L1.topic R1.topic noun-before.topic verb-before.topic noun-after.topic verb-after.topic"""
 _SHARED = """target.shape target.tag L1 R1 L1.class R1.class L1.group R1.group
     L1.tag+R1.tag L2.tag+L1.tag R1.tag+R2.tag L1.tag+target.tag target.tag+R1.tag L2 L2+L1 verb-before.stem"""
+_SHARED_FAINT = """noun-before.topic noun-after.topic noun-before.class noun-after.class verb-before.class
+    verb-after.class preposition-after.stem"""
+_NEAREST_OF_BAG = BAG[:6] + BAG[len(BAG) // 2 :][:6]
 
 
 def design(window: int) -> Design:
     lee = " ".join(f"L{distance} R{distance}" for distance in range(1, window + 1))
     rules = (*_features(_RULES), *_bag("stem"))
-    topics = _bag("topic")
-    rich = (*rules, *_features(_OWN), *topics, *_features(_SHARED, by_head=False))
-    return Design(_features(lee), rules, rich, shared_labels=False, label_kind=label_kind, faint=topics)
+    faint = (*_bag("topic"), *_bag("topic", _NEAREST_OF_BAG, by_head=False), *_features(_SHARED_FAINT, by_head=False))
+    rich = (*rules, *_features(_OWN), *faint, *_features(_SHARED, by_head=False))
+    return Design(_features(lee), rules, rich, shared_labels=False, label_kind=label_kind, faint=faint)
 
 
 def label_kind(label: str) -> str:
@@ -31,5 +34,5 @@ def _features(positions: str, by_head: bool = True) -> tuple[Feature, ...]:
     return tuple(Feature(position, tuple(position.split("+")), by_head) for position in positions.split())
 
 
-def _bag(column: str) -> tuple[Feature, ...]:
-    return tuple(Feature(f"near.{column}", (f"{place}.{column}",)) for place in BAG)
+def _bag(column: str, places: tuple[str, ...] = BAG, by_head: bool = True) -> tuple[Feature, ...]:
+    return tuple(Feature(f"near.{column}", (f"{place}.{column}",), by_head) for place in places)
