@@ -5,18 +5,19 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.extending
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from pwsd.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_njit: Callable[..., Any] = numba.njit  # Its type stub lacks options that it takes.
 
 
 def kernel(function: Function, **options: bool) -> Function:
     """Compile a function that Python calls. Each new mix of argument types, read-only included, compiles again."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     with suppress(RuntimeError):  # Neither the package's folder nor the user's cache folder can be written.
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -28,13 +29,20 @@ def filling_kernel(function: Function) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """Compile a helper that only kernels call."""
+    """Compile a helper that only kernels call: once for each mix of types, so callers widen integers with `+ 0`."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, _njit(error_model="numpy", **options)(function))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """Define an operation in LLVM's terms. Kernels call it without its first argument, the typing context."""
+    return numba.extending.intrinsic(definition)
 
 
 @intrinsic
-def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """Start loading the element at a flat index, which will be needed soon."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
@@ -43,7 +51,3 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, cgutils.int32_t(0), cgutils.int32_t(3), cgutils.int32_t(1)])
 
     return types.void(array, types.int64), generate
-
-
-# In a kernel, `prefetch(array, flat_index)` starts loading an element that will be needed soon.
-prefetch: Callable[[Any, Any], None] = _prefetch

@@ -11,7 +11,8 @@ from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START
 
 _PIECES = [
-    *"the The a A an THE dog Dog DOGS saw in I Dr no U.K etc international McDonald zorbles naïve Собака 犬 İ ß K".split(),  # noqa: SIM905
+    *"the The a A an THE dog Dog DOGS saw in I Dr no U.K etc international McDonald zorbles".split(),  # noqa: SIM905
+    *["naïve", "Собака", "犬", "İ", "ß", "\u212a"],
     *"""n't 's 1 1,864 ½ . ... ! ? , : - -- — ' ’ " “ ” ( ) [ ] * ` ``` ~~~ < > { } % $ & / \\ @""".split(),  # noqa: SIM905
     *[
         "http://x.org/a",

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from pwsd.arrays import Bytes, Hashes, Ints, Mask
+import numpy as np
+
+from pwsd.arrays import Bytes, Ints, Mask
 from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
-from pwsd.english.lookup import TAG_HASHES, Lookup
+from pwsd.english.lookup import Lookup
 from pwsd.english.network import Network, row_table
 from pwsd.english.phrases import Phrases, find_phrases, word_rules
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
@@ -31,7 +33,7 @@ class Analysis(Lookup):
     @cached_property
     def article(self) -> Bytes:
         """The article before each word, as a place in ARTICLE_NAMES. An opening quote or a $ takes it too."""
-        return self.notes & ARTICLE_BITS
+        return self.notes & np.uint8(ARTICLE_BITS)
 
     @cached_property
     def article_in_title(self) -> Mask:
@@ -47,10 +49,6 @@ class Analysis(Lookup):
     def in_capitals(self) -> Mask:
         """Whether the word's whole sentence is in capitals."""
         return self.notes & IN_CAPITALS != 0
-
-    @cached_property
-    def tag_hash(self) -> Hashes:
-        return TAG_HASHES.take(self.tag)
 
 
 class Analyser:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Mask
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.hashing import HASH_START, hash_finish, hash_step
 from pwsd.jit import filling_kernel, inline, prefetch
@@ -88,25 +88,13 @@ def bundled_lexicon() -> Lexicon:
     return Lexicon.load(DATA_FOLDER)
 
 
-def capital_contexts(tokens: Tokens, places: Ints | Longs) -> Bytes:
-    """Return the column of `capital_percent` that applies to each of these tokens."""
-    contexts = np.empty(len(places), np.uint8)
-    _fill_capital_contexts(contexts, tokens.word, tokens.flags, places.astype(np.int64))
-    return contexts
-
-
 @inline
 def capital_context(word: Hashes, flags: Flags, at: int) -> int:
+    """Return the column of `capital_percent` that applies to a word."""
     context = 1
-    if at + 2 < len(word) and word[at + 1] == _OF and not flags[at + 1] & SENTENCE_START:
+    if at + 1 < len(word) and word[at + 1] == _OF and not flags[at + 1] & SENTENCE_START:
         at, context = at + 1, 2
     return context if at + 1 < len(word) and flags[at + 1] & (CAPITALIZED | SENTENCE_START) == CAPITALIZED else 0
-
-
-@filling_kernel
-def _fill_capital_contexts(contexts: Bytes, word: Hashes, flags: Flags, places: Longs) -> None:
-    for index in range(len(places)):
-        contexts[index] = capital_context(word, flags, places[index])
 
 
 @inline
@@ -141,7 +129,7 @@ def _fallback_entry(data: Bytes, start: int, end: int, flags: int, slots: Hashes
     for level in range(FALLBACK_LEVELS):
         entry = place_of(slots, fallback_key(data, start, end, flags, level))
         if entry >= 0:
-            return entry  # type: ignore[return-value]
+            return int(entry)
     return 0
 
 
@@ -151,7 +139,7 @@ def entry_for_capitals(data: Bytes, start: int, end: int, flags: int, slots: Has
     at, state = np.int64(start), HASH_START
     while at < end and data[at] != 45:
         state, at = hash_step(state, data[at] | 32), at + 1
-    entry = place_of(slots, hash_finish(state)) if at < end else -1
+    entry = int(place_of(slots, hash_finish(state))) if at < end else -1
     return entry if entry >= 0 else _fallback_entry(data, start + 0, end + 0, flags & ~CAPITALIZED, slots)
 
 

@@ -78,12 +78,13 @@ def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, tags: 
     is_barred = is_determined = has_room = False  # By the words before. Bitwise logic avoids unpredictable branches.
     for at in range(len(flags)):
         flag, rule, tag = flags[at], rules[np.uint64(entries[at])], 1 << tags[at]
+        is_barred &= flag & SENTENCE_START == 0
         is_determined &= flag & SENTENCE_START == 0
         is_possible = (logits[at, STARTS_PHRASE] >= 0) | (logits[at, FOLLOWS_ARTICLE] >= _SMALL_CHANCE)
         is_wanted = is_possible & (not is_determined) | (logits[at, FOLLOWS_ARTICLE] >= _GOOD_CHANCE)
         is_word = (flag & (PUNCTUATION | PROTECTED) == 0) | (flag & (OPENING | CURRENCY_SIGN) != 0)
         may_start = (rule & _NEVER_STARTS == 0) | (flag & ALL_CAPS != 0)  # "the US"
-        is_free = (flag & SENTENCE_START != 0) | (not is_barred) & (has_room | (flag & SPACE_BEFORE != 0))
+        is_free = (not is_barred) & (has_room | (flag & (SENTENCE_START | SPACE_BEFORE) != 0))
         starts[np.uint64(count)] = at
         count += is_wanted & is_word & may_start & is_free
         is_barred = (rule & _NEVER_PRECEDES != 0) | is_barred & (flag & OPENING != 0)
@@ -116,7 +117,7 @@ def _complete_phrases(
             at += 1
             if reach <= best or at == min(len(flags), start + _LONGEST_PHRASE) or flags[np.uint64(at)] & SENTENCE_START:
                 break
-        after = np.uint64(min(head + 1, len(flags) - 1))
+        after = np.uint64(head + (head + 1 < len(flags)))
         is_numbered = (tags[np.uint64(head)] == _NAME) & (tags[after] == _NUMBER) & (flags[after] & SENTENCE_START == 0)
         heads[phrase], lasts[phrase] = head, head + is_numbered
         confidence[phrase] = probabilities[np.uint64(logits[np.uint64(start), FOLLOWS_ARTICLE] + 128)]

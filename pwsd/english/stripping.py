@@ -52,12 +52,14 @@ class Stripped:
 
 def strip_articles(tokens: Tokens) -> Stripped:
     """Drop articles and markup. A capital that only shows a word's place in the sentence is cleared."""
-    kinds = np.int32, np.int32, np.uint64, np.uint16, np.int32, np.uint8, np.int32
-    columns = [np.empty(len(tokens), kind) for kind in kinds]
-    count = _strip(*columns, tokens.start, tokens.end, tokens.word, tokens.flags, _LETTER_NEIGHBOURS)
-    start, end, word, flags, source, notes, article_token = (column[:count] for column in columns)
-    _mask_shouting(flags, notes, start, end)
-    return Stripped(Tokens(tokens.batch, start, end, word, flags), source, notes, article_token)
+    room = len(tokens)
+    start, end, source, article_token = (np.empty(room, np.int32) for _ in range(4))
+    word, flags, notes = np.empty(room, np.uint64), np.empty(room, np.uint16), np.empty(room, np.uint8)
+    given = tokens.start, tokens.end, tokens.word, tokens.flags
+    count = _strip(start, end, word, flags, source, notes, article_token, *given, _LETTER_NEIGHBOURS)
+    words = Tokens(tokens.batch, start[:count], end[:count], word[:count], flags[:count])
+    _mask_shouting(words.flags, notes, start, end)
+    return Stripped(words, source[:count], notes[:count], article_token[:count])
 
 
 @inline
@@ -104,7 +106,7 @@ def _strip(
     inherited = article_at = -1  # What the tokens dropped since the last word hand on.
     opens = True
     for at in range(len(word)):
-        this, flag = word[at], np.int64(flags[at])
+        this, flag = word[at], flags[at] + 0
         if flag & SENTENCE_START:
             opens, in_sentence, note, article_at = True, 0, 0, -1
         if inherited >= 0:

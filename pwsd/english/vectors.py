@@ -5,9 +5,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
 from pwsd.english.tags import Tag
+from pwsd.jit import intrinsic
 
 WORDS_BEFORE, WORDS_AFTER = 3, 2
 WINDOW = WORDS_BEFORE + 1 + WORDS_AFTER

@@ -47,6 +47,10 @@ def character_table() -> Ints:
         return stored["entries"] + (np.arange(_LAST + 1, dtype=np.int32) << FOLD_SHIFT)
 
 
+def is_blank(line: bytes) -> bool:
+    return not line.decode(errors="replace").strip(characters_of_kind(SPACE))
+
+
 @cache
 def characters_of_kind(kind: int) -> str:
     return "".join(map(chr, np.flatnonzero(character_table() & kind)))
@@ -61,10 +65,10 @@ def read_character(data: Bytes, at: int, stop: int, table: Ints) -> tuple[int, i
     if code >= 0xC0:
         width = 2 + (code >= 0xE0) + (code >= 0xF0)
         code &= 0x7F >> width
-        while end < min(at + width, stop):
+        while end < at + width and end < stop:
             code = code << 6 | data[np.uint64(end)] & 0x3F
             end += 1
-    entry = table[np.uint64(min(code, _LAST))]
+    entry = table[np.uint64(code if code < _LAST else _LAST)]
     return entry & (1 << FOLD_SHIFT) - 1, entry >> FOLD_SHIFT if code < _LAST else code, end  # type: ignore[return-value]
 
 

@@ -3,7 +3,7 @@
 import re
 
 from pwsd.text.batch import LOOK_BACK_BYTES
-from pwsd.text.characters import SPACE, characters_of_kind
+from pwsd.text.characters import is_blank
 from pwsd.text.protected import fence_end
 
 _FENCE_MARKS = re.compile(rb"```+|~~~+")
@@ -19,7 +19,7 @@ def context_after(text: bytes, wrapped: bool) -> bytes:
     cut = len(text)
     while cut > max(wanted, 0):
         line_start = text.rfind(b"\n", 0, cut - 1) + 1
-        if not text[line_start:cut].decode(errors="replace").strip(characters_of_kind(SPACE)):
+        if is_blank(text[line_start:cut]):
             opener = _open_fence(text, cut)
             return opener + b"\n" + text[cut:] if opener else text[cut:]
         cut = line_start

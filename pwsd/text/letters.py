@@ -6,11 +6,10 @@ import numpy as np
 from llvmlite import ir
 from numba.core import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 
 from pwsd.arrays import Bytes
 from pwsd.hashing import hash_step
-from pwsd.jit import inline
+from pwsd.jit import inline, intrinsic
 
 RUN = 8
 _EACH_BYTE = 0x0101010101010101
@@ -32,7 +31,7 @@ def read_letters(data: Bytes, at: int, state: np.uint64) -> tuple[int, np.uint64
     written = _load_run(data, at)
     folded = (written | _CASE_BITS) & ~_TOP_BITS
     letters = (folded + _FROM_A) & ~(folded + _PAST_Z) & ~written
-    length = trailing_zeros(~letters & _TOP_BITS) >> np.uint64(3)
+    length = trailing_zeros(~letters & _TOP_BITS) >> np.uint64(3)  # type: ignore[call-arg]
     run = _FIRST_BYTES[length]
     for place in range(RUN):
         state = hash_step(state, (folded & run) >> np.uint64(8 * place) & np.uint64(0xFF))

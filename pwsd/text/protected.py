@@ -12,6 +12,7 @@ import numpy as np
 from pwsd.arrays import Bytes, Hashes, Ints, Longs
 from pwsd.jit import filling_kernel, inline
 from pwsd.strings import Strings
+from pwsd.text.characters import is_blank
 from pwsd.text.tokens import BLOCK, CODE, PLACEHOLDER, TAG, URL
 
 _ADDRESS_CHARACTER = rb"""(?: (?! \xe2\x80 | \xc2[\x80-\xa0\xbb] ) [^\x00-\x20\x7f<>"`()] )"""
@@ -54,7 +55,7 @@ _SPAN = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), kind[0]) for name, 
 
 _FENCE_OPENER = re.compile(rb"(`{3,}+)[^`\n]*+$|(~{3,4}+)[ \t]*+[\w+-]*+[ \t\r]*+$", re.MULTILINE)
 _DEEPEST_INDENT = 16
-_INDENT = re.compile(rb"(?:^|(?<=\xef\xbb\xbf))[ \t]*\Z", re.MULTILINE)
+_INDENT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\Z", re.MULTILINE)
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
 _BLOCK_BYTES = 64
@@ -99,8 +100,7 @@ def fence_end(text: bytes | memoryview, at: int) -> int | None:
 
 def _spans_at(text: memoryview, at: int) -> Iterator[tuple[re.Match[bytes], np.uint64]]:
     if end := fence_end(text, at):
-        for line in _FILLED_LINE.finditer(text, at, end):
-            yield line, BLOCK
+        yield from ((line, BLOCK) for line in _FILLED_LINE.finditer(text, at, end) if not is_blank(line[0]))
     elif match := _SPAN.match(text, at):
         yield match, _KINDS[str(match.lastgroup)][1]
 

@@ -91,7 +91,7 @@ def _mark_sentences(flags: Flags, word: Hashes, listed_words: Hashes, listed_kin
             continue
 
         telling, capital, has_article = first, 0, False
-        while telling < min(first + 6, count - 1):
+        while telling < min(first + 6, count - 1) and not flags[telling + 1] & SENTENCE_START:
             if listed_kind(listed_words, listed_kinds, word[telling]) == _ARTICLE:
                 capital |= flags[telling] & CAPITALIZED
                 has_article = True

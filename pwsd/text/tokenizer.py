@@ -40,10 +40,12 @@ _NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
 def tokenize(batch: Batch) -> Tokens:
     texts = batch.texts
     room = len(texts.data)  # A token for each byte. Pages that stay untouched cost nothing.
-    start, end, word, flags = (np.empty(room, kind) for kind in (np.int32, np.int32, np.uint64, np.uint16))
+    start, end = np.empty(room, np.int32), np.empty(room, np.int32)
+    word, flags = np.empty(room, np.uint64), np.empty(room, np.uint16)
     new_line = flag.LINE_START if batch.wrapped else flag.LINE_START | flag.SENTENCE_START
     tables = character_table(), LISTED_WORDS, LISTED_KINDS
-    count = _scan(start, end, word, flags, texts.data, texts.offsets, new_line, *protected_spans(texts), *tables)
+    spans, span_words = protected_spans(texts)
+    count = _scan(start, end, word, flags, texts.data, texts.offsets, new_line, spans, span_words, *tables)
     tokens = Tokens(batch, start[:count], end[:count], word[:count], flags[:count])
     mark_sentences(tokens)
     return tokens

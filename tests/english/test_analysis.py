@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.finder import coverage, treebank_accuracy
@@ -122,6 +122,8 @@ def test_nothing_shows_where_an_article_stood(frame, opening, inner, first_artic
 
 @settings(max_examples=200)
 @given(st.lists(awkward_text, max_size=4))
+@example(["Bank Of", "more"])
+@example(["It is my", '"Dog ran."'])
 def test_texts_do_not_affect_each_other(texts):
     apart = [row for text in texts for row in findings(analyse(tokens_of(text)))]
     assert findings(analyse(tokens_of(*texts))) == apart

@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pwsd.text.batch import LOOK_BACK_BYTES
@@ -10,6 +10,7 @@ _LINES = st.sampled_from(["", " ", "```", "~~~", "  ```py", "A dog ran.", "and o
 
 @settings(max_examples=200)
 @given(st.lists(_LINES, max_size=10))
+@example(["```", "\u00a0", "code"])
 def test_lines_with_their_context_give_the_tokens_of_the_whole(lines):
     context, rows = b"", []
     for line in lines:

@@ -43,6 +43,7 @@ def test_prose_is_not_protected(text):
         ("one\n```py\na dog\n\nin park\n```\ntwo", ["```py", "a dog", "in park", "```"]),
         ("one\r\n~~~\r\na dog\r\n~~~\r\ntwo", ["~~~", "a dog", "~~~"]),
         ("````\n```\na dog\n````\ntwo", ["````", "```", "a dog", "````"]),
+        ("\ufeff```\na dog\n```\ntwo", ["```", "a dog", "```"]),
         ("one\n```\nnever closed", ["```", "never closed"]),
     ],
 )

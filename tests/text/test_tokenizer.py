@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pwsd.strings import Strings, hashes_of
@@ -90,6 +90,7 @@ def test_every_word_has_a_spelling_without_spaces(text):
 
 @settings(max_examples=200)
 @given(st.lists(awkward_text, max_size=4), st.booleans())
+@example(["Wait... a", "Dog"], False)
 def test_texts_do_not_affect_each_other(texts, wrapped):
     apart = [row for text in texts for row in rows_of(tokens_of(text, wrapped=wrapped))]
     assert rows_of(tokens_of(*texts, wrapped=wrapped)) == apart

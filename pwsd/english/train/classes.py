@@ -26,7 +26,9 @@ _ENDINGS = ("s", "ed", "ing", "ly", "est", "er", "th")
 def with_classes(lexicon: Lexicon, parts: Sequence[Part], random: np.random.Generator) -> Lexicon:
     sequences = [(lexicon.entries(tokens), tokens.flags.copy(), weight) for tokens, weight in tokenized(parts)]
     size = len(lexicon.keys)
-    frequency = 1.0 + sum(weight * np.bincount(entries, minlength=size) for entries, _, weight in sequences)
+    frequency = np.ones(size)
+    for entries, _, weight in sequences:
+        frequency += weight * np.bincount(entries, minlength=size)
     spelling = _spelling_features(lexicon)
 
     def embed(class_of_rest: Longs) -> Floats:
@@ -41,7 +43,9 @@ def with_classes(lexicon: Lexicon, parts: Sequence[Part], random: np.random.Gene
     rest = cluster(vectors[_OWN_CLASSES:], frequency[_OWN_CLASSES:] ** 0.6, FINE_CLASSES - _OWN_CLASSES, random)
     fine = np.concatenate([np.arange(_OWN_CLASSES), _OWN_CLASSES + rest])
     centres = _centres(vectors, frequency**0.6, fine, FINE_CLASSES)
-    coarse = cluster(centres, np.bincount(fine, frequency, FINE_CLASSES) + 1, COARSE_CLASSES, random)
+    coarse = cluster(
+        centres, np.ones(FINE_CLASSES) + np.bincount(fine, frequency, FINE_CLASSES), COARSE_CLASSES, random
+    )
     return replace(lexicon, fine_class=fine.astype(np.uint16), coarse_of_fine=coarse.astype(np.uint8))
 
 

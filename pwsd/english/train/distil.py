@@ -88,7 +88,7 @@ def train_network(lexicon: Lexicon, lessons: Sequence[Lesson], random: np.random
 
 
 def _by_case(classes: Longs) -> Longs:
-    return (2 * classes[:, np.newaxis] + [0, 1, 1]).ravel()
+    return np.add.outer(2 * classes, [0, 1, 1]).ravel()
 
 
 def _quantized(own_rows: Longs, weights: Floats, output_weights: Floats) -> Network:

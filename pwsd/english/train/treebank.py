@@ -61,7 +61,8 @@ class Treebank:
     def read(cls, path: str) -> "Treebank":
         sentences = list(_sentences(read_input(path).decode()))
         tokens = tokenize(Batch(Strings.of(text for text, _ in sentences)))
-        tags, phrases = np.zeros(len(tokens), np.uint8), {}
+        tags = np.zeros(len(tokens), np.uint8)
+        phrases: dict[int, tuple[int, int, bool]] = {}
         for (text, words), offset in zip(sentences, tokens.batch.texts.offsets, strict=False):
             token_of = (np.searchsorted(tokens.start, offset + _last_bytes(text, words), "right") - 1).tolist()
             for word, token in zip(words, token_of, strict=True):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Doubles, Flags, Hashes, Ints
+from pwsd.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs
 from pwsd.english.lexicon import (
     BARE_LAST_PART,
     CAPITAL_CONTEXTS,
     FALLBACK_LEVELS,
     Lexicon,
-    capital_contexts,
+    capital_context,
     fallback_key,
 )
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
@@ -79,7 +79,9 @@ def with_capitals(lexicon: Lexicon, parts: Sequence[Part]) -> Lexicon:
         is_masked = opens & ~after_article | (stripped.notes & (IN_CAPITALS | IN_TITLE) != 0)
         places = np.flatnonzero(is_own & ~is_masked)
         capitalized = tokens.has(CAPITALIZED)[stripped.source[places]]
-        cells = entries[places], capital_contexts(words, places), (after_article * (1 + opens))[places], capitalized
+        contexts = np.empty(len(places), np.uint8)
+        _fill_capital_contexts(contexts, words.word, words.flags, places)
+        cells = entries[places], contexts, (after_article * (1 + opens))[places], capitalized
         counts += weight * np.bincount(np.ravel_multi_index(cells, counts.shape), None, counts.size).reshape(
             counts.shape
         )
@@ -104,12 +106,18 @@ def _uncapitalized(tokens: Tokens) -> Tokens:
 
 def _count(keys: Hashes, weight: int) -> tuple[Hashes, Doubles]:
     distinct, counts = np.unique(keys, return_counts=True)
-    return distinct, counts * float(weight)
+    return distinct, weight * counts.astype(np.float64)
 
 
 def _ranked(counted: list[tuple[Hashes, Doubles]]) -> Hashes:
     keys, places = np.unique(np.concatenate([keys for keys, _ in counted]), return_inverse=True)
     return keys[np.argsort(-np.bincount(places, np.concatenate([counts for _, counts in counted])), kind="stable")]
+
+
+@filling_kernel
+def _fill_capital_contexts(contexts: Bytes, word: Hashes, flags: Flags, places: Longs) -> None:
+    for index in range(len(places)):
+        contexts[index] = capital_context(word, flags, places[index])
 
 
 @filling_kernel
