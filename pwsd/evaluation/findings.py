@@ -81,7 +81,9 @@ def accuracy_by_coverage(outcomes: Outcomes, points: int = 200) -> tuple[Doubles
 
 def worst_heads(outcomes: Outcomes, names: Names, most: int) -> list[HeadResult]:
     heads, places, tested = np.unique(outcomes.head, return_inverse=True, return_counts=True)
-    right, baseline = (np.bincount(places[hit], minlength=len(heads)) for hit in (outcomes.right, outcomes.baseline_right))
+    right, baseline = (
+        np.bincount(places[hit], minlength=len(heads)) for hit in (outcomes.right, outcomes.baseline_right)
+    )
     results = [
         HeadResult(_name(names, head), count, count - hits, percent(hits, count), percent(plain, count))
         for head, count, hits, plain in zip(*(row.tolist() for row in (heads, tested, right, baseline)), strict=True)
@@ -114,7 +116,8 @@ def _context(texts: Strings, start: int, end: int) -> tuple[str, str, str]:
     text = min(int(texts.offsets.searchsorted(start, "right")), len(texts)) - 1
     low, high = max(texts.offsets[text], start - _CONTEXT_BYTES), min(texts.offsets[text + 1], end + _CONTEXT_BYTES)
     before, target, after = (
-        texts.data[left:right].tobytes().decode(errors="ignore") for left, right in ((low, start), (start, end), (end, high))
+        texts.data[left:right].tobytes().decode(errors="ignore")
+        for left, right in ((low, start), (start, end), (end, high))
     )
     if "\n" not in before and low > texts.offsets[text]:
         before = "… " + before.partition(" ")[2]

@@ -1,5 +1,7 @@
 """Multinomial logistic regression over table rows, by stochastic gradient descent with dropout."""
 
+from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +14,11 @@ _FEWEST_PASSES, _MOST_PASSES = 4, 16
 _DROPOUT = 0.35
 _MARGIN = 4.0  # In training the right label must lead by this much, which spreads the weight over more rows.
 _DROPOUT_PATTERNS = 1021
-_FOLDS = 5
-_HELD_OUT = 1000  # Enough sites to fit one number.
-_SCALES = np.geomspace(1 / 8, 4, 51)
+_FOLDS, _FEWEST_TO_HOLD_OUT = 5, 10
+_HELD_OUT = 1000  # Enough sites to fit two numbers.
+_SCALES = np.geomspace(1 / 16, 2, 31)
+_USUAL_SCALE = 0.5
+_SECOND_SHARES = (0.0, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 _NEGLIGIBLE = 0.002
 
 
@@ -26,11 +30,22 @@ class Problem(NamedTuple):
     candidates: Ints  # [site, candidate], padded with -1.
 
 
-def descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> Floats:
-    """Return a weight for each row, fitted to the chosen sites. `gold` holds each site's right column."""
+def fit_rows(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats]) -> Floats:
+    """Return a weight for each row, fitted to the chosen sites. `gold` holds each site's right column.
+
+    Each of one or two opinions is a step size for each feature. They are fitted apart, and then mixed.
+    """
+    weights = np.zeros(len(problem.label), np.float32)
+    for factor, rates in zip(_held_out_factors(problem, gold, chosen, opinions), opinions, strict=True):
+        if factor:
+            weights += factor * _descend(problem, gold, chosen, rates)
+    return weights
+
+
+def _descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> Floats:
     random = np.random.default_rng(0)
     weights, live = np.zeros(len(problem.label), np.float32), np.zeros(len(problem.label), np.bool_)
-    kept = random.random((_DROPOUT_PATTERNS, len(rates))) >= _DROPOUT
+    kept = random.random((_DROPOUT_PATTERNS, len(rates))) >= np.where(rates > 0, _DROPOUT, 1)
     passes = min(max(_STEPS // max(len(chosen), 1), _FEWEST_PASSES), _MOST_PASSES)
     for done in range(passes):
         slowed = rates * np.float32(1 - done / passes)
@@ -38,22 +53,22 @@ def descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> Floa
     return weights
 
 
-def held_out_scale(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> np.float32:
-    """Return the factor on the weights that makes the probabilities of unseen sites honest."""
-    if len(chosen) < _FOLDS:
-        return np.float32(1)
+def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats]) -> Floats:
+    """Return the factor on each opinion's weights that makes the probabilities of unseen sites best."""
+    mixes = [(1 - share, share) for share in _SECOND_SHARES] if len(opinions) > 1 else [(1.0,)]
+    factors = np.array([scale * np.array(mix) for mix in mixes for scale in _SCALES], np.float32)
+    # A weak pull towards the usual scale and an even mix, which decides where the sites are a handful.
+    losses = np.array([np.log(scale / _USUAL_SCALE) ** 2 + (mix[0] - 0.5) ** 2 for mix in mixes for scale in _SCALES])
     shuffled = np.random.default_rng(0).permutation(chosen)
-    losses = np.log(_SCALES) ** 2  # A weak pull towards 1, for a handful of sites that are all right.
-    for fold in range(min(_FOLDS, -(-_HELD_OUT * _FOLDS // len(chosen)))):
-        held = shuffled[fold::_FOLDS]
-        weights = descend(problem, gold, np.setdiff1d(chosen, held), rates)
-        held = held[: 5 * _HELD_OUT]
+    folds = min(_FOLDS, ceil(_HELD_OUT * _FOLDS / len(chosen))) if len(chosen) >= _FEWEST_TO_HOLD_OUT else 0
+    for fold in range(folds):
+        trained, held = np.setdiff1d(chosen, shuffled[fold::_FOLDS]), shuffled[fold::_FOLDS][: 5 * _HELD_OUT]
         part = problem._replace(entries=problem.entries[held], candidates=problem.candidates[held])
-        sums = sums_of(part, weights)
-        for at, scale in enumerate(_SCALES):
-            right = probabilities_of(sums * np.float32(scale), part.candidates)[np.arange(len(held)), gold[held]]
+        sums = np.stack([sums_of(part, _descend(problem, gold, trained, rates)) for rates in opinions], axis=-1)
+        for at, factor in enumerate(factors):
+            right = probabilities_of((sums * factor).sum(axis=-1), part.candidates)[np.arange(len(held)), gold[held]]
             losses[at] -= np.log(right + 1e-4).sum()
-    return np.float32(_SCALES[losses.argmin()])
+    return factors[losses.argmin()]
 
 
 def sums_of(problem: Problem, weights: Floats) -> Floats:

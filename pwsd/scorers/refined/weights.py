@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints
+from pwsd.arrays import Floats, Ints, Mask
 from pwsd.key_index import KeyIndex
 from pwsd.scorers.base import Design, Evidence, Learned, Scorer, Scores
-from pwsd.scorers.refined.regression import Problem, descend, held_out_scale, probabilities_of, sums_of
+from pwsd.scorers.refined.regression import Problem, fit_rows, probabilities_of, sums_of
 from pwsd.settings import BuildSettings
 from pwsd.sites import ALL_SITES, HEAD, Feature, FeatureSet, Sites
 from pwsd.strings import Strings, hashes_of
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _RATE = 0.12
 _BACK_OFF_RATE = 0.06
 _FAINT_SHARE = 0.35
+_MOST_SITES_FOR_BAGS_APART = 5000
 _SITES_AT_ONCE = 20_000
 
 
@@ -59,10 +60,6 @@ class WeightsScorer(Scorer):
         with_kinds = Strings.joined([spellings, Strings.of(heads)])
         return [count_sites(replace(sites, label=shared[pair_of_site.ravel()], spellings=lambda: with_kinds), back_off)]
 
-    @staticmethod
-    def fit(table: Table, design: Design, sites: Sites) -> Learned:
-        return fit_weights(table, design, sites)
-
     def score(self, sites: Sites) -> Scores:
         problem = _problem(self.table, self.design, self._features, self._kinds, sites)
         return Scores(problem.candidates, probabilities_of(sums_of(problem, self._weights), problem.candidates))
@@ -94,8 +91,11 @@ def fit_weights(table: Table, design: Design, sites: Sites) -> Learned:
     is_gold = problem.candidates == table.label_index.find(sites.label)[:, None]
     is_choice = (is_gold & (problem.candidates >= 0)).any(axis=1) & ((problem.candidates >= 0).sum(axis=1) > 1)
     chosen, gold = np.flatnonzero(is_choice), is_gold.argmax(axis=1)
-    rates = _rates(features, design)
-    weights = descend(problem, gold, chosen, rates) * held_out_scale(problem, gold, chosen, rates)
+    opinions = [_rates(features, design)]
+    if len(chosen) <= _MOST_SITES_FOR_BAGS_APART and (in_bag := _is_in_bag(features, design)).any():
+        # With few examples, the many features of the nearest words drown out what the sentence is about.
+        opinions.append(np.float32(_RATE) * (in_bag | [not feature.slots for feature in features.features]))
+    weights = fit_rows(problem, gold, chosen, opinions)
     return {"weights": weights.astype(np.float16), "kinds": kinds}
 
 
@@ -107,6 +107,12 @@ def _weighed_features(design: Design) -> FeatureSet:
 def _rates(features: FeatureSet, design: Design) -> Floats:
     shares = [_FAINT_SHARE if feature in design.faint else 1 for feature in features.features]
     return (np.where(features.by_head | design.shared_labels, _RATE, _BACK_OFF_RATE) * shares).astype(np.float32)
+
+
+def _is_in_bag(features: FeatureSet, design: Design) -> Mask:
+    sizes = Counter((feature.position, feature.by_head) for feature in features.features)
+    shares_position = np.array([sizes[feature.position, feature.by_head] > 1 for feature in features.features])
+    return shares_position & (features.by_head | design.shared_labels)
 
 
 def _kinds(table: Table, design: Design) -> Ints:

@@ -1,7 +1,7 @@
-"""Find the tagged files among files, folders and tar archives, and read each in its format."""
+"""Find the tagged files among files, folders, globs and tar archives, and read each in its format."""
 
+import glob
 import io
-import logging
 import re
 import tarfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
 _KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)
 _XML_SUFFIX = re.compile(r"(\.data)?\.xml$", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".txt")
+_BESIDE_TABLES = re.compile(r"(\.txt|/wordids\.tsv)$", re.IGNORECASE)  # Notes, and Google's list of pronunciations.
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(contextfile)?")
 
 
@@ -30,7 +31,7 @@ class _Source(NamedTuple):
 
 def read_files(paths: Sequence[str]) -> dict[str, list[Passage]]:
     """Return each tagged file's passages, in an order that does not depend on that of `paths`."""
-    sources = {source.name: source for path in paths for source in _sources(str(path))}
+    sources = {source.name: source for path in paths for match in _matches(path) for source in _sources(match)}
     keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
     read = {name: _read(source, keys) for name, source in sorted(sources.items()) if not _is_key(name)}
     if not any(passage.targets for passages in read.values() for passage in passages):
@@ -56,9 +57,8 @@ def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
     try:
         rows = parse_spreadsheet(name, content)
     except NoHeaderError:
-        if named:
+        if named or not _BESIDE_TABLES.search(files.split_compression(name)[0]):
             raise
-        logging.getLogger(__name__).warning("Skipped %s: it has no columns sentence, target and label.", name)
         return []
     tags = (Tag(row.lemma.lower(), (row.label,), row.where) for row in rows)
     return [
@@ -86,6 +86,16 @@ def _stem(name: str, suffix: re.Pattern[str]) -> str:
 
 def _is_key(name: str) -> bool:
     return bool(_KEY_SUFFIX.search(files.split_compression(name)[0]))
+
+
+def _matches(pattern: str) -> list[str]:
+    if files.exists(pattern) or not glob.has_magic(pattern):
+        return [pattern]
+    system = files.file_system(pattern)
+    matches = [match for match in system.glob(pattern) if not _is_hidden(PurePosixPath(match).name)]
+    if not matches:
+        raise InputError(f"No file matches {pattern}; check the name.")
+    return list(map(system.unstrip_protocol, matches)) if files.is_remote(pattern) else matches
 
 
 def _sources(path: str) -> Iterator[_Source]:
@@ -126,4 +136,4 @@ def _whole(file: BinaryIO, name: str) -> bytes:
 
 
 def _is_hidden(path: str) -> bool:
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(path).parts)
+    return any(part.startswith((".", "_", "~$")) for part in PurePosixPath(path).parts)
