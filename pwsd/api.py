@@ -112,7 +112,7 @@ def annotator_for(jobs: str | Sequence[str] | None, options: Options) -> Annotat
     given = dict(options)
     given.pop("model", None)
     model = options.get("model") or ()
-    paths = tuple(map(os.fspath, [model] if isinstance(model, str | os.PathLike) else model))
+    paths = tuple(map(str, [model] if isinstance(model, str | os.PathLike) else model))
     names = None if jobs is None else (jobs,) if isinstance(jobs, str) else tuple(jobs)
     return _loaded(names, JobOptions(paths, **given), tuple(map(_build_stamp, paths)))  # type: ignore[arg-type]
 

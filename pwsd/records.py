@@ -129,9 +129,9 @@ def _character_offsets(
     for text in range(1, len(offsets)):
         at, characters = max(offsets[text - 1], context), 0
         while row < len(start) and start[row] < offsets[text]:
-            characters += _count_characters(data, at, np.int64(start[row]))
-            at = np.int64(start[row])
-            new_start[row], new_end[row] = characters, characters + _count_characters(data, at, np.int64(end[row]))
+            characters += _count_characters(data, at, int(start[row]))
+            at = int(start[row])
+            new_start[row], new_end[row] = characters, characters + _count_characters(data, at, int(end[row]))
             row += 1
         first[text] = row
     return first
@@ -161,15 +161,15 @@ def _json_arrays(first: Ints, cells: Ints, pieces: Bytes, piece_offsets: Longs) 
     for column in _TASK, _LABEL, _REPLACEMENT:
         for cell in cells[column]:
             room += string_offsets[cell + 1] - string_offsets[cell] if cell >= 0 else 0
-    data, offsets, size = np.empty(room, np.uint8), np.empty(len(first), np.int64), np.int64(0)
-    offsets[0] = 0
+    data, offsets = np.empty(room, np.uint8), np.zeros(len(first), np.int64)
+    size = offsets[0]
     for text in range(1, len(first)):
         data[size] = _LIST_START
         size += 1
         for row in range(first[text - 1], first[text]):
             for column in range(columns - (cells[_REPLACEMENT, row] < 0)):
                 size = append_bytes(data, size, pieces, piece_offsets[column], piece_offsets[column + 1])
-                cell = np.int64(cells[column, row])
+                cell = int(cells[column, row])
                 if column == _TASK or column == _LABEL or column == _REPLACEMENT:  # noqa: SIM109
                     size = append_bytes(data, size, pieces, string_offsets[cell], string_offsets[cell + 1])
                 else:

@@ -41,9 +41,8 @@ def in_text_order(annotations: Sequence[Annotations]) -> tuple[Annotations, Ints
     labels = Strings.joined([part.labels for part in annotations])
     replacements = Strings.joined([part.replacements for part in annotations])
     order = np.argsort(start.astype(np.int64) << 32 | end, kind="stable")
-    return select(Annotations("", start, end, label, labels, probability, replacement, replacements), order), sources[
-        order
-    ]
+    merged = Annotations("", start, end, label, labels, probability, replacement, replacements)
+    return select(merged, order), sources[order]
 
 
 def without_clashes(standing: Sequence[Annotations], new: Annotations) -> tuple[list[Annotations], Annotations]:
@@ -66,7 +65,8 @@ def without_clashes(standing: Sequence[Annotations], new: Annotations) -> tuple[
 def _after_insertions(old: Annotations, new: Annotations, following: Longs) -> tuple[Annotations, Mask]:
     """Mind insertions right before another task's edit: "the" before "the third of May", "The" before "Twenty"."""
     doubled = np.zeros(len(new), np.bool_)
-    replacement, lowered = old.replacement.copy(), []
+    replacement = old.replacement.copy()
+    lowered: list[str] = []
     touching = (new.start == new.end) & (new.end == old.start[following]) & (old.replacement[following] >= 0)
     for index in np.flatnonzero(touching).tolist():
         words = old.replacements[old.replacement[following[index]]]
@@ -94,15 +94,15 @@ def _rewrite(
     for place in replacement:
         room += new_offsets[place + 1] - new_offsets[place] if place >= 0 else 0
     result, result_offsets = np.empty(room, np.uint8), np.empty(len(offsets), np.int64)
-    result_offsets[0] = size = edit = np.int64(0)
+    result_offsets[0] = size = edit = offsets[0]
     copied = context
     for text in range(1, len(offsets)):
         while edit < len(start) and start[edit] < offsets[text]:
             place = replacement[edit]
             if place >= 0:
-                size = append_bytes(result, size, data, copied, max(np.int64(start[edit]), copied))
+                size = append_bytes(result, size, data, copied, max(int(start[edit]), copied))
                 size = append_bytes(result, size, new, new_offsets[place], new_offsets[place + 1])
-                copied = max(np.int64(end[edit]), copied)
+                copied = max(int(end[edit]), copied)
             edit += 1
         size = append_bytes(result, size, data, copied, max(offsets[text], copied))
         result_offsets[text], copied = size, max(offsets[text], copied)

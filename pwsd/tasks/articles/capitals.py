@@ -108,8 +108,7 @@ def _mentions(at: int, paragraph_start: int, start: Ints, word: Hashes, flags: F
                 in_name = flags[other - 1] & CAPITALIZED or (goes_on and flags[other + 1] & CAPITALIZED)
                 seen |= 16 if is_pair else 32 if in_name else 64
         elif word[np.uint64(other)] == following and other != at + 1 and not notes[other] & OPENS_SENTENCE:
-            if word[other - 1] != this:
-                next_seen |= 1 << (flags[other - 1] & CAPITALIZED != 0)
+            next_seen |= (word[other - 1] != this) << (flags[other - 1] & CAPITALIZED != 0)
     return seen, next_seen
 
 
@@ -134,7 +133,7 @@ def _fill_places(
 ) -> None:
     for index in range(len(places)):
         at = places[index]
-        entry = place_of(slots, word[at])
+        entry = int(place_of(slots, word[at]))
         rarity = int(np.log2(entry + 256)) if entry >= 0 else flags[at] & HYPHENATED
         if entry < 0:
             entry = entry_for_capitals(data, start[at], end[at], flags[at], slots)

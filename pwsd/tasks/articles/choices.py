@@ -43,7 +43,8 @@ def choose(analysis: Analysis, phrases: Longs, chances: Floats, least: float | N
 
     The best change is made if its chance is over `least` or, without one, over that of what is written.
     """
-    places, kinds, sureness = (np.empty(len(phrases), kind) for kind in (np.int64, np.uint8, np.float32))
+    room = len(phrases)
+    places, kinds, sureness = np.empty(room, np.int64), np.empty(room, np.uint8), np.empty(room, np.float32)
     found = phrases, analysis.phrases.start, analysis.phrases.head, chances
     columns = analysis.words.flags, analysis.notes, KIND_OF_ARTICLE
     count = _choose(places, kinds, sureness, *found, *columns, -1.0 if least is None else least)

@@ -20,7 +20,9 @@ from pwsd.tasks.articles.sound_rules import takes_either
 from pwsd.tasks.articles.writing import as_edits
 
 # F1 gains from every insertion whose chance is over half the F1 reached.
-RESTORE_THRESHOLD = 0.4
+RESTORE_THRESHOLD = 0.42
+# Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
+WORTH_SCORING = {"restore": 0.04, "correct": 0.4}
 _SURE_OF_SOUND = 0.85
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 
@@ -32,19 +34,19 @@ def edit_articles(
 ) -> Annotations:
     """`sites_at` returns the sites of some of the analysis's phrases."""
     english = is_english(analysis)
-    phrases = editable_phrases(analysis, english, keep_articles=job == "restore")
-    chances = (
-        kind_chances(analysis, phrases, sites_at(phrases), scorer) if len(phrases) else np.empty((0, 3), np.float32)
-    )
+    least_confidence = WORTH_SCORING[job] if scorer.calibrated else 0.0
+    phrases = editable_phrases(analysis, english, job == "restore", least_confidence)
+    chances = np.empty((0, 3), np.float32)
+    if len(phrases):
+        chances = kind_chances(analysis, phrases, sites_at(phrases), scorer)
     if not scorer.calibrated:
         chances[has_plural_head(analysis, phrases), INDEFINITE] = 0
     if job == "restore":
-        places, kinds, probability = choose(
-            analysis, phrases, chances, RESTORE_THRESHOLD if scorer.calibrated else None
-        )
+        least = RESTORE_THRESHOLD if scorer.calibrated else None
     else:
         least = DEFAULT_CONFIDENCE if options.confidence is None else options.confidence
-        places, kinds, probability = choose(analysis, phrases, meant_chances(analysis, phrases, chances), least)
+        chances = meant_chances(analysis, phrases, chances)
+    places, kinds, probability = choose(analysis, phrases, chances, least)
 
     articles = _ARTICLE_OF_KIND[kinds]
     if len(indefinite := (kinds == INDEFINITE).nonzero()[0]):
@@ -71,7 +73,7 @@ def _with_sounds_mended(
     wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
     if not wrong:
         return changes
-    mended = places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]
-    places, articles, probability = (np.concatenate(pair) for pair in zip(changes, mended, strict=True))
-    places, firsts = np.unique(places, return_index=True)
+    places, firsts = np.unique(np.append(changes[0], places[wrong]), return_index=True)
+    articles = np.append(changes[1], np.where(is_an[wrong], A, AN).astype(np.uint8))
+    probability = np.append(changes[2], wrongness[wrong])
     return places, articles[firsts], probability[firsts]

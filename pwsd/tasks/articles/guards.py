@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.arrays import Bytes, Flags, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
-from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, WORD_A, WORD_AN, WORD_THE, A
+from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
 from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel
 from pwsd.text.tokens import SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".
-_NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always equals
-    implies exists our us each every any all he she we you they his her my your their this that these those then
+_NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always
+    equals implies exists our us each every any all he she we you they his her my your their this that these those then
     so but for from by can could should would had have not there when""".split()  # noqa: SIM905
 _ALSO_ACRONYMS = ("AM", "IT", "OR", "US")
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
@@ -20,15 +20,17 @@ _ENDS_NO_PHRASE = np.isin(
 )
 
 
-def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool) -> Longs:
-    """Return the phrases in English text, after the batch's context, where no other article is in the way."""
+def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool, least_confidence: float) -> Longs:
+    """Return the phrases in English text, after the batch's context, where no other article is in the way.
+
+    A phrase without an article is left out if the finder's confidence in one is below `least_confidence`.
+    """
     phrases, words = analysis.phrases, analysis.words
     chosen = np.empty(len(phrases), np.int64)
-    columns = words.word, words.flags, analysis.notes, analysis.tag, english
+    columns = words.flags, analysis.notes, analysis.tag, english
     first = phrases.start.searchsorted(words.start.searchsorted(words.batch.context)) if words.batch.context else 0
-    return chosen[
-        : _find_editable(chosen, int(first), phrases.start, phrases.head, *columns, _ENDS_NO_PHRASE, keep_articles)
-    ]
+    found = phrases.start, phrases.head, phrases.confidence >= least_confidence
+    return chosen[: _find_editable(chosen, int(first), *found, *columns, _ENDS_NO_PHRASE, keep_articles)]
 
 
 def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
@@ -49,7 +51,7 @@ def _find_editable(
     first: int,
     starts: Ints,
     heads: Ints,
-    word: Hashes,
+    is_likely: Mask,
     flags: Flags,
     notes: Bytes,
     tags: Bytes,
@@ -60,17 +62,16 @@ def _find_editable(
     count = 0
     for phrase in range(first, len(starts)):
         start, head = starts[phrase], heads[phrase]
-        is_free = english[start] & (word[start] != WORD_THE) & (word[start] != WORD_AN) & (word[start] != WORD_A)
+        is_free = english[start]
         if notes[start] & ARTICLE_BITS:
             is_free &= (not keep_articles) & (notes[start] & IN_TITLE == 0)
-        else:
+        elif is_free := is_free & is_likely[phrase]:
             for inside in range(start + 1, head + 1):
                 is_free &= notes[inside] & ARTICLE_BITS == 0
             for other in range(max(phrase - _NEIGHBOURS, 0), phrase):
                 is_free &= (heads[other] != head) | (notes[starts[other]] & ARTICLE_BITS == 0)
             if not flags[start] & SENTENCE_START:
                 before = start - 1
-                is_free &= (word[before] != WORD_THE) & (word[before] != WORD_AN) & (word[before] != WORD_A)
                 is_free &= (notes[before] & ARTICLE_BITS == 0) | (not ends_no_phrase[tags[before]])
         chosen[count] = phrase
         count += is_free

@@ -15,8 +15,9 @@ from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROT
 
 Votes = NDArray[np.int8]
 
-_ONLY_ENGLISH = """and of with that this these those which who what when where they their there them she his you your it
-    its are were been being has have had would could should from by about into than then not but or if our 's n't"""
+_ONLY_ENGLISH = """and of with that this these those which who what when where they their there them she his you your
+    it its are were been being has have had would could should from by about into than then not but or if
+    our 's n't"""
 _SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also her
     hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
     fare ore male tag kind rat fast den dig men mine mat met door pain main or ton ma ha oh e x"""
@@ -77,7 +78,7 @@ def _judge(english: Mask, votes: Votes, entries: Ints, flags: Flags, notes: Byte
     while first < len(flags):
         end, total, against = first, 0, 0
         while end < len(flags) and (end == first or not flags[end] & SENTENCE_START):
-            vote = _vote(np.int64(entry_votes[np.uint64(entries[end])]), flags, notes, end)
+            vote = _vote(int(entry_votes[np.uint64(entries[end])]), flags, notes, end)
             votes[end], total, against = vote, total + vote, against + min(vote, 0)
             end += 1
         total += 0 if flags[first] & LINE_START else carried

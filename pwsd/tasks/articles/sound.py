@@ -1,4 +1,4 @@
-"""A or an: the sound that opens a word, as counted in the corpus, with spelling rules for what the counts leave open."""
+"""A or an: the sound that opens a word, as counted in the corpus, with spelling rules for what is left open."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym
-from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, OPENING, PROTECTED, PUNCTUATION
+from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION
 
 # The case tells "a US firm" from "an usher", and "an LED" from "a led horse".
 SOUND = Feature("sound", ("word", "case"), by_head=False)
@@ -62,6 +62,7 @@ def vowel_chances(analysis: Analysis, sounded: Longs, table: Table, options: Job
     vowels, totals = _counts(table, words.word[sounded], words.flags[sounded] & ALL_CAPS != 0)
     chances = vowels / np.maximum(totals, 1)
     is_open = (totals < _ENOUGH_EXAMPLES) | (np.abs(chances - 0.5) < 0.5 - _TOLERATED_NOISE)
+    is_open |= words.word[sounded] == NUM
     if not is_open.any():
         return chances
 

@@ -12,13 +12,24 @@ from pwsd.english.stripping import ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, NO_
 from pwsd.jit import filling_kernel, inline
 from pwsd.strings import Strings
 from pwsd.tasks.articles.capitals import name_chances
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, LINE_START, PUNCTUATION, SPACE_BEFORE
+from pwsd.text.tokens import (
+    ABBREVIATION,
+    ALL_CAPS,
+    CAPITALIZED,
+    LINE_START,
+    PROTECTED,
+    PUNCTUATION,
+    SENTENCE_START,
+    SPACE_BEFORE,
+)
 
 _LABELS = Strings.of(ARTICLE_NAMES)
 # A replacement is packed into one number: the article, its case, a space or none, and a letter whose case is swapped.
 _TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 4, 8, 16, 5
 _NO_EDIT = -1
-_SURE_OF_CASE = 0.7  # A wrong capital is a new fault, so a word that may or may not be a name gets no article.
+_ARTICLE_SPELLINGS = tuple(int.from_bytes(name.encode()) for name in ARTICLE_NAMES[1:])
+# A wrong capital is a new fault. So a word that may or may not be a name gets an article only if it surely needs one.
+_SURE_OF_CASE, _SURE_OF_ARTICLE = 0.85, 0.99
 _FIRST_WIDE_BYTE, _FIRST_THREE_BYTES = 0xC0, 0xE0
 
 
@@ -29,10 +40,10 @@ def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Fl
     opening = (analysis.notes[places] & (OPENS_SENTENCE | ARTICLE_BITS) == OPENS_SENTENCE).nonzero()[0]
     if len(opening):
         name_chance[opening] = name_chances(analysis, places[opening], articles[opening] == THE)
-    start, end, packed = np.empty((3, len(places)), np.int32)
+    start, end, packed = (np.empty(len(places), np.int32) for _ in range(3))
     word_columns = analysis.source, analysis.article_token, analysis.notes
     token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags
-    if _fill_edits(start, end, packed, places, articles, name_chance, *word_columns, *token_columns):
+    if _fill_edits(start, end, packed, places, articles, probability, name_chance, *word_columns, *token_columns):
         made = packed != _NO_EDIT
         start, end, packed, articles, probability = (
             column[made] for column in (start, end, packed, articles, probability)
@@ -58,7 +69,7 @@ def _unpacked(packed: int) -> bytes:
 @inline
 def _first_letter(data: Bytes, start: int, end: int) -> tuple[int, int]:
     """Return the first character and its end; or 0 in a word such as I, X-ray, McCoy or iPod, whose case is fixed."""
-    code, after = np.int64(data[start]), start + 1
+    code, after = int(data[start]), start + 1
     if _FIRST_WIDE_BYTE <= code < _FIRST_THREE_BYTES:
         code, after = (code & 0x1F) << 6 | data[after] & 0x3F, after + 1
     is_plain = 65 <= code < 0x250 and data[start] < _FIRST_THREE_BYTES and after < end and data[after] >= 97
@@ -68,6 +79,38 @@ def _first_letter(data: Bytes, start: int, end: int) -> tuple[int, int]:
     return (code, after) if is_plain else (0, after)
 
 
+@inline
+def _is_letter(byte: int) -> bool:
+    return 97 <= byte | 32 <= 122 or byte >= 0x80
+
+
+@inline
+def _spells_article(data: Bytes, start: int, end: int) -> bool:
+    letters = 0
+    for at in range(start, min(end, start + 4)):
+        letters = letters << 8 | data[at] | 32
+    return letters in _ARTICLE_SPELLINGS
+
+
+@inline
+def _seems_to_double(data: Bytes, start: Ints, end: Ints, flags: Flags, first: int, word: int) -> bool:
+    """Tell whether an article at token `first` would stand beside the likeness of another: "type-A", "the .", "a.m."."""
+    at = start[word]
+    while at < min(end[word], start[word] + 4) and _is_letter(data[at]):
+        at += 1
+    if first == word and _spells_article(data, start[word], at):
+        return True
+    while not (flags[first] & LINE_START and flags[first] & SENTENCE_START):
+        first -= 1
+        if not flags[first] & PUNCTUATION:
+            last = end[first] - (flags[first] & ABBREVIATION != 0)
+            at = last
+            while at > max(start[first], last - 4) and _is_letter(data[at - 1]):
+                at -= 1
+            return _spells_article(data, at, last) and not flags[first] & PROTECTED
+    return False
+
+
 @filling_kernel
 def _fill_edits(
     starts: Ints,
@@ -75,6 +118,7 @@ def _fill_edits(
     packed: Ints,
     places: Longs,
     articles: Bytes,
+    probability: Floats,
     name_chance: Doubles,
     source: Ints,
     article_token: Ints,
@@ -88,33 +132,37 @@ def _fill_edits(
     refused = 0
     for edit in range(len(places)):
         word, old, note = source[places[edit]], article_token[places[edit]], notes[places[edit]]
-        new = np.int64(articles[edit])
+        new = int(articles[edit])
         letter, letter_end = 0, 0
         if note & OPENS_SENTENCE and not note & IN_CAPITALS and not flags[word] & PUNCTUATION:
-            letter, letter_end = _first_letter(data, np.int64(start[word]), np.int64(end[word]))
+            letter, letter_end = _first_letter(data, int(start[word]), int(end[word]))
 
         if old < 0:
-            first = last = np.int64(start[word])
+            first = last = int(start[word])
             # A writer who opens a sentence with a small letter gets a small article.
             is_small = letter != 0 and not flags[word] & CAPITALIZED
             new |= _SPACE | (_UPPER if note & IN_CAPITALS else _TITLE if note & OPENS_SENTENCE and not is_small else 0)
-            if letter and flags[word] & CAPITALIZED and name_chance[edit] < _SURE_OF_CASE:
-                new, last = new | letter << _LETTER_SHIFT, letter_end
-                if name_chance[edit] > 1 - _SURE_OF_CASE:
-                    new, refused = _NO_EDIT, refused + 1
+            if letter and flags[word] & CAPITALIZED:
+                if name_chance[edit] < 0.5:
+                    new, last = new | letter << _LETTER_SHIFT, letter_end
+                if 1 - _SURE_OF_CASE < name_chance[edit] < _SURE_OF_CASE and probability[edit] < _SURE_OF_ARTICLE:
+                    new = _NO_EDIT
         elif new != NO_ARTICLE:
-            first, last = np.int64(start[old]), np.int64(end[old])
+            first, last = int(start[old]), int(end[old])
             if flags[old] & CAPITALIZED:
                 new |= _UPPER if note & IN_CAPITALS or flags[old] & ALL_CAPS else _TITLE
         else:
-            first, last = np.int64(start[old]), np.int64(start[old + 1])
+            first, last = int(start[old]), int(start[old + 1])
             hands_on_capital = flags[old] & CAPITALIZED and note & OPENS_SENTENCE and not flags[word] & CAPITALIZED
             if flags[old + 1] & LINE_START:  # The line end stays.
                 follows_space = flags[old] & (SPACE_BEFORE | LINE_START) == SPACE_BEFORE
-                first, last = np.int64(end[old - 1]) if follows_space else first, np.int64(end[old])
+                first, last = int(end[old - 1]) if follows_space else first, int(end[old])
             if hands_on_capital and (last != start[word] or flags[word] & PUNCTUATION):
-                new, refused = _NO_EDIT, refused + 1
+                new = _NO_EDIT
             elif hands_on_capital and letter:
                 new, last = letter << _LETTER_SHIFT, letter_end
+        if _seems_to_double(data, start, end, flags, word if old < 0 else old, word):
+            new = _NO_EDIT
         starts[edit], ends[edit], packed[edit] = first, last, new
+        refused += new == _NO_EDIT
     return refused

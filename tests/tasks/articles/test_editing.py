@@ -71,8 +71,8 @@ def test_insertions_keep_capitals_right(text, expected):
 
 
 def test_a_name_is_known_by_its_other_mentions():
-    for name in "Drifters", "drifters":
-        assert f"The {name} left" in edit("restore", f"We met the {name} there. Drifters left at once.", "the")
+    for name in "Zorbles", "zorbles":
+        assert f"The {name} left" in edit("restore", f"We met the {name} there. Zorbles left at once.", "the")
 
 
 @pytest.mark.parametrize(
@@ -165,8 +165,8 @@ def test_what_is_no_bare_english_phrase_stays(job, text):
     assert edit(job, text, "the") == text
 
 
-PIECES = """a an the The A my his this dog Dog dogs old hour very such all of in is saw and " ( ) , . 's $ 8 * — <b> </b>
-    `x` {n} NASA Éa"""
+PIECES = """a an the The A my his this dog Dog dogs old hour very such all of in is saw and " ( ) , . 's $ 8 * —
+    <b> </b> `x` {n} NASA Éa"""
 ARTICLE = r"\b(?:an?|the)\b"
 DOUBLED = re.compile(rf"(?:{ARTICLE}|\bmy|\bhis) +{ARTICLE}|{ARTICLE} +(?:my|his|this)\b", re.IGNORECASE)
 

@@ -1,0 +1,59 @@
+"""The bundled model on faults that users have reported of other tools."""
+
+import pytest
+
+import pwsd
+from pwsd.strings import Strings
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
+from pwsd.text.tokens import SENTENCE_START
+
+RIGHT = [
+    "She joined a UNICEF team and bought an MP3 player.",
+    "Vitamins A and E dissolve in fat.",
+    "The judge called it an habitual offence, and her clerk called it a habitual one.",
+    "They found a useful map and an (unsigned) letter.",
+    "The museum shows a unicorn tapestry and a ukulele.",
+    "Mix the syrup in a 1:3 ratio.",
+    "The parser returns an `Array` of rows.",
+    "After the long winter the farmers began to lose hope.",
+    "My neighbour speaks Portuguese and sells furniture.",
+    "She parked behind a furniture van",
+]
+MENDED = {
+    "The shop reported a 87 percent jump in orders.": "The shop reported an 87 percent jump in orders.",
+    "They restored a 1864 mill beside an 1,864-acre farm.": "They restored an 1864 mill beside a 1,864-acre farm.",
+    "The ferry left a hour late, which was a honest mistake.": "The ferry left an hour late, which was an honest mistake.",
+}
+SENTENCES = [
+    ["Take bus no. 14 to the harbour."],
+    ["Bring a root crop, e.g. turnips, as Moreno et al. advise."],
+    ["The B.Sc.'s final exam is in June."],
+    ["The mine shut in 1987.", "Most families left."],
+    ["She moved to the U.K.", "Her brother stayed."],
+]
+
+
+@pytest.mark.parametrize("text", RIGHT)
+def test_right_text_stays(text):
+    assert pwsd.correct(text) == text
+
+
+@pytest.mark.parametrize("text", MENDED)
+def test_wrong_text_is_mended(text):
+    assert pwsd.correct(text) == MENDED[text]
+
+
+@pytest.mark.parametrize("sentences", SENTENCES)
+def test_sentences_end_where_they_should(sentences):
+    text = " ".join(sentences)
+    tokens = tokenize(Batch(Strings.of([text])))
+    assert tokens.start[tokens.has(SENTENCE_START)].tolist() == [text.index(sentence) for sentence in sentences]
+
+
+def test_restore():
+    assert pwsd.restore("I saw dog in park") == "I saw a dog in the park"
+
+
+def test_an_abbreviation_opens_no_sentence():
+    assert pwsd.restore("Bring root crop, e.g. turnips, for Dr. Moreno.").endswith("e.g. turnips, for Dr. Moreno.")

@@ -1,0 +1,81 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, repeat
+
+import numba
+import pytest
+
+import pwsd
+from pwsd import compiling
+from pwsd.jit import inline
+from pwsd.model import BUNDLED
+from pwsd.tasks import make_task
+from pwsd.tasks.articles.settings import Settings
+from pwsd.training import train
+
+TEXTS = ["Café opened in 1984 near a old lead mine.", "", "I saw dog", "Dog was\nin park, 5 km away.\n", "a", "Park"]
+
+
+@pytest.mark.parametrize("job", ["restore", "correct", "speak", "tag"])
+def test_many_texts_give_what_each_gives_alone(job):
+    alone = [getattr(pwsd, job)(text) for text in TEXTS]
+    assert list(getattr(pwsd, f"{job}_many")(iter(TEXTS * 20))) == alone * 20
+    assert any(result and result != text for result, text in zip(alone, TEXTS, strict=True))
+
+
+def test_an_endless_stream_yields_as_it_goes():
+    assert list(islice(pwsd.correct_many(repeat("It took a hour.")), 3)) == ["It took an hour."] * 3
+
+
+def test_threads_share_a_model():
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(pwsd.restore, TEXTS * 30)) == list(map(pwsd.restore, TEXTS)) * 30
+
+
+def test_several_jobs_annotate_the_original_text():
+    text = "Café took a hour in 1984."
+    found = pwsd.annotate(text, ["correct", "speak"])
+    edits = [(edit["task"], text[edit["start"] : edit["end"]], edit["replacement"]) for edit in found]
+    assert edits[-2:] == [("articles", "a", "an"), ("numbers", "1984", "nineteen eighty-four")]
+
+
+def test_a_rebuilt_model_is_noticed(tmp_path):
+    task = make_task("articles", Settings(scorer="pwsd"))
+    for article in "a", "the":
+        (tmp_path / "corpus.txt").write_text(f"I saw {article} dog. We like music.")
+        train(task, task.read_examples([str(tmp_path / "corpus.txt")])).save(tmp_path / "model")
+        assert pwsd.restore("I saw dog.", model=tmp_path / "model") == f"I saw {article} dog."
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: pwsd.restore(b"bytes"), TypeError, "must be a str, not bytes"),
+        (lambda: list(pwsd.restore_many(["fine", None])), TypeError, "must be a str, not NoneType"),
+        (lambda: list(pwsd.restore_many("one text")), TypeError, "iterable of texts"),
+        (lambda: pwsd.restore("caf\udce9"), pwsd.InputError, "lone surrogate"),
+        (lambda: pwsd.restore("", modle="x"), pwsd.UsageError, "no option 'modle'"),
+        (lambda: pwsd.speak("", locale="fr"), pwsd.UsageError, "no locale"),
+        (lambda: pwsd.annotate("", "mend"), pwsd.UsageError, "jobs must be among"),
+        (lambda: pwsd.restore("", model="missing"), pwsd.ModelError, "no model at missing"),
+        (lambda: pwsd.restore("", model=BUNDLED / "senses"), pwsd.UsageError, "is for senses"),
+    ],
+)
+def test_wrong_calls_say_why(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_compiling_is_announced_once_and_for_our_kernels_alone(capsys):
+    def compile_in(module):
+        def function():
+            return 1
+
+        function.__module__ = module
+        inline(function).compile(())
+        return capsys.readouterr().err
+
+    capsys.readouterr()
+    with numba.core.event.install_listener("numba:compile", compiling._FirstCompilation()):
+        assert compile_in("yours") == ""
+        assert "Compiling" in compile_in("pwsd.ours")
+        assert compile_in("pwsd.ours") == ""
