@@ -8,6 +8,7 @@ from typing import Any
 
 _MODULE_OF = {
     "Annotate": "transforms",
+    "BuildModel": "build_transform",
     "CorrectArticles": "transforms",
     "ReadOptions": "options",
     "RejectLimit": "options",
@@ -17,6 +18,7 @@ _MODULE_OF = {
     "TagSenses": "transforms",
     "WriteOptions": "options",
     "annotate_files": "annotate",
+    "build_model": "build",
 }
 __all__ = list(_MODULE_OF)
 

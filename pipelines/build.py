@@ -1,49 +1,50 @@
 """The job `build`: count raw text on Beam and merge it into a model, or train one on tagged examples."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from os import fspath
 from typing import Any
 
 from pwsd.errors import UsageError
-from pwsd.files import absolute, read_bytes, write_bytes
-from pwsd.manifest import MANIFEST_NAME, parse_manifest
+from pwsd.files import AnyPath, absolute, path_list, read_bytes, write_bytes
+from pwsd.manifest import MANIFEST_NAME, digest, parse_manifest
 from pwsd.settings import BootstrapSettings, BuildSettings, CorpusSettings
-from pwsd.tasks import make_task, settings_class
+from pwsd.tasks import make_task, settings_of
 
 from .count_cache import CountCache, Counted, open_cache
 from .inputs import Input
-from .options import ReadOptions, RunOptions, workers_and_memory
+from .options import ReadOptions, RunOptions
 from .pieces import Piece
 from .publishing import Files
 from .reading import Report, read_batches
 from .run import Run, start_run
-from .steps import stop_if_aborted
+from .steps import report_progress, stop_if_aborted
 from .summary import Summary
 
 _MEMORY_OF_PROGRAM = 400 << 20  # Python, Beam, the kernels and the phrase finder.
 # Bytes that a row takes at the peak of each step, and the number of rows past which it gets no faster.
-_COUNTING, _MERGING = (64, 8_000_000), (200, 3_000_000)
+COUNTING, MERGING = (64, 8_000_000), (200, 3_000_000)
 _FEWEST_ROWS = 300_000
 
 
-def build(
+def build_model(
     task: str,
-    inputs: Sequence[str],
-    output: str,
-    settings: BuildSettings | None = None,
+    inputs: AnyPath | Sequence[AnyPath],
+    output: AnyPath,
     *,
-    seeds: Sequence[str] = (),
-    cache: str | None = None,
+    seeds: Sequence[AnyPath] = (),
+    cache: AnyPath | None = None,
     reading: ReadOptions | None = None,
     running: RunOptions | None = None,
+    **given: Any,
 ) -> Summary:
-    """Build a model as `pwsd build` does, and return the run's summary."""
-    settings = settings or settings_class(task)()
-    reading, running = reading or ReadOptions(), running or RunOptions(*workers_and_memory(None, None))
+    """Do what `pwsd build` does, and return the run's summary. The other options are the task's, such as `scorer`."""
+    arguments, output, settings = path_list(inputs), fspath(output), settings_of(task, given)
+    reading, running = reading or ReadOptions(), running or RunOptions.of()
+    caches = [fspath(cache)] if cache else []
     if cache and not isinstance(settings, CorpusSettings):
         raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
     if seeds:
@@ -51,12 +52,12 @@ def build(
             raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
         from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
 
-        return bootstrap_model(make_task(task, settings), inputs, seeds, output, reading, running)
-    with start_run("build", inputs, output, repr((task, settings)), reading, running, [cache] if cache else []) as run:
+        return bootstrap_model(make_task(task, settings), arguments, path_list(seeds), output, reading, running)
+    with start_run("build", arguments, output, repr((task, settings)), reading, running, caches) as run:
         if not isinstance(settings, CorpusSettings):
-            return _from_examples(run, task, settings, inputs)
-        key = _digest(task, settings.counting(), reading)
-        with open_cache(cache, key, run.output) if cache else nullcontext() as opened:
+            return _from_examples(run, task, settings, arguments)
+        key = digest(task, settings.counting(), reading)
+        with open_cache(caches[0], key, run.output) if caches else nullcontext() as opened:
             return _from_corpus(run, task, settings, opened)
 
 
@@ -77,7 +78,7 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
         return [(report.name, report.sha256) for report in reports()]
 
     def model_key() -> str:
-        return _digest(version("pwsd"), settings, named_checksums())
+        return digest(version("pwsd"), settings, named_checksums())
 
     if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
         return _published(run, files, reports(), cached_inputs=len(counted))
@@ -90,7 +91,7 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
 
     from pwsd.building.finishing import Finishing  # Not at the top: a rebuild with nothing to do needs no kernels.
 
-    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", rows_in_memory(run.options, _MERGING), _advance)
+    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", rows_in_memory(run.options, MERGING), _advance)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     summary = _published(run, files, reports(), cached_inputs=cached_inputs)
@@ -102,7 +103,9 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
 
 def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
     pieces = run.pieces(inputs)
-    results = run.steps("Counting", partial(_count_piece, task, settings, rows_in_memory(run.options, _COUNTING)), pieces)
+    results = run.steps(
+        "Counting", partial(_count_piece, task, settings, rows_in_memory(run.options, COUNTING)), pieces
+    )
     counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
     for piece, result in zip(pieces, results, strict=True):
         counted[piece.input].pieces.append((_prefix(piece), result))
@@ -121,6 +124,7 @@ def _prefix(piece: Piece) -> str:
 
 def _advance(share: float) -> None:
     stop_if_aborted()
+    report_progress(share)
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,7 @@ class _Training:
 
     @property
     def key(self) -> str:
-        return _digest(self.paths, self.inputs)
+        return digest(self.paths, self.inputs)
 
     @property
     def size(self) -> int:
@@ -161,7 +165,3 @@ def _published(run: Run, files: Files, reports: Sequence[Report], **details: int
     content = files[MANIFEST_NAME]
     manifest = parse_manifest(content if isinstance(content, bytes) else read_bytes(content), run.output)
     return run.publish(files, reports, {**{name: manifest[name] for name in ("task", "sites", "rows")}, **details})
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

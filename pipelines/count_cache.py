@@ -10,7 +10,7 @@ from typing import Any
 
 from pwsd.errors import ModelError, UsageError
 from pwsd.files import absolute, is_remote, names_in, open_raw, read_bytes, remove, write_bytes
-from pwsd.manifest import MANIFEST_NAME, checksum, parse_manifest
+from pwsd.manifest import MANIFEST_NAME, checksum, digest, parse_manifest
 from pwsd.schema import read_schema
 
 from .inputs import Input, is_within
@@ -41,10 +41,12 @@ class CountCache:
         if (entry["path"], entry["stamp"]) != (found.path, found.stamp):
             if found.checksum() != entry["report"]["sha256"]:
                 return None
-            write_bytes(f"{folder}/{_ENTRY}", json.dumps(entry | {"path": found.path, "stamp": found.stamp}).encode())
+            _write_entry(folder, entry | asdict(found))
         report = Report(**entry["report"])
         report.reject_files = {name: f"{folder}/{stored}" for name, stored in report.reject_files.items()}
-        if not all(_crc(path) == entry["files"][path.removeprefix(f"{folder}/")] for path in report.reject_files.values()):
+        if not all(
+            _crc(path) == entry["files"][path.removeprefix(f"{folder}/")] for path in report.reject_files.values()
+        ):
             return None
         return Counted(report, [(f"{folder}/{number}", piece) for number, piece in enumerate(entry["pieces"])])
 
@@ -69,7 +71,7 @@ class CountCache:
             "pieces": [piece for _, piece in counted.pieces],
             "files": {name: _crc(path) for name, path in files.items()},
         }
-        write_bytes(f"{folder}/{_ENTRY}", json.dumps(entry).encode())
+        _write_entry(folder, entry)
 
     def forget_all_but(self, inputs: Sequence[Input]) -> None:
         wanted = {*map(self._folder_of, inputs), f"{self._folder}/{_MODEL}"}
@@ -93,15 +95,15 @@ class CountCache:
             place_file(content, Path(self._folder, _MODEL, key, name))
 
     def _folder_of(self, found: Input) -> str:
-        return f"{self._folder}/{checksum(found.name.encode(errors='surrogateescape'))[:24]}"
+        return f"{self._folder}/{digest(found.name)}"
 
     def _entry(self, found: Input) -> tuple[str, dict[str, Any]]:
         """The entry is empty if it is missing or damaged."""
         folder = self._folder_of(found)
-        with suppress(OSError, ValueError):
-            entry = json.loads(read_bytes(f"{folder}/{_ENTRY}"))
-            if isinstance(entry, dict) and entry.keys() >= {"path", "size", "stamp", "report", "pieces", "files"}:
-                return folder, entry
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads(read_bytes(f"{folder}/{_ENTRY}"))
+            if stored["digest"] == digest(stored["entry"]):
+                return folder, stored["entry"]
         return folder, {}
 
 
@@ -135,6 +137,10 @@ def _claim(folder: str) -> None:
             f"The cache {folder} has format version {version}, and this pwsd reads up to version "
             f"{_FORMAT['format_version']}; upgrade pwsd, or give --cache another folder."
         )
+
+
+def _write_entry(folder: str, entry: dict[str, Any]) -> None:
+    write_bytes(f"{folder}/{_ENTRY}", json.dumps({"digest": digest(entry), "entry": entry}).encode())
 
 
 def _crc(path: str) -> int | None:

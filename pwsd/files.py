@@ -8,7 +8,7 @@ import lzma
 import os
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -19,10 +19,17 @@ from pwsd.errors import InputError, UsageError
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
+AnyPath = str | os.PathLike[str]
 COMPRESSIONS = ("gz", "bz2", "xz", "zst")
 _ARROW_CODECS = {"gz": "gzip", "zst": "zstd"}  # Arrow has no xz, and fails on some sound bz2 files of several members.
 _DECOMPRESSORS: dict[str, Any] = {"bz2": bz2.BZ2Decompressor, "xz": partial(lzma.LZMADecompressor, memlimit=1 << 29)}
 _CHUNK_BYTES = 1 << 16
+
+AnyPath = str | os.PathLike[str]
+
+
+def path_list(paths: AnyPath | Sequence[AnyPath]) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def is_remote(path: str | Path) -> bool:

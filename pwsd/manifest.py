@@ -9,7 +9,7 @@ from typing import Any
 from pwsd.errors import ModelError
 from pwsd.schema import read_schema
 from pwsd.settings import BuildSettings
-from pwsd.tasks import JOBS_OF_TASK, settings_class
+from pwsd.tasks import JOBS_OF_TASK
 
 MANIFEST_NAME = "manifest.json"
 Manifest = dict[str, Any]
@@ -19,6 +19,11 @@ _FORMAT = {name: _SCHEMA["properties"][name]["const"] for name in ("format", "fo
 
 def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+def digest(*parts: object) -> str:
+    """Return a file name that differs whenever the parts' `repr` does."""
+    return checksum(repr(parts).encode())[:32]
 
 
 def manifest_bytes(
@@ -64,11 +69,6 @@ def parse_manifest(content: bytes, folder: str) -> Manifest:
     if manifest["task"] not in JOBS_OF_TASK:
         raise ModelError(f"The model {folder} is for the unknown task {manifest['task']!r}; upgrade pwsd.")
     return manifest
-
-
-def stored_settings(manifest: Manifest) -> BuildSettings:
-    stored = {name: tuple(value) if isinstance(value, list) else value for name, value in manifest["settings"].items()}
-    return settings_class(manifest["task"])(**stored)
 
 
 def damaged(folder: str, cause: str) -> ModelError:

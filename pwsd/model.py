@@ -10,12 +10,12 @@ import numpy as np
 
 from pwsd.errors import ModelError
 from pwsd.files import read_bytes
-from pwsd.manifest import MANIFEST_NAME, checksum, damaged, manifest_bytes, parse_manifest, stored_settings
+from pwsd.manifest import MANIFEST_NAME, checksum, damaged, manifest_bytes, parse_manifest
 from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned, Scorer
 from pwsd.tables.index_cache import cached_arrays
 from pwsd.tables.table import Table
-from pwsd.tasks import make_task
+from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Task
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Model:
 
     @cached_property
     def task(self) -> Task:
-        return make_task(self.manifest["task"], stored_settings(self.manifest))
+        return make_task(self.manifest["task"], settings_of(self.manifest["task"], self.manifest["settings"]))
 
     @cached_property
     def table(self) -> Table:

@@ -23,7 +23,9 @@ def train(task: Task, examples: Examples, inputs: Sequence[tuple[str, str]] = ()
     """Count the examples that have a label, and fit the scorers. `inputs` pairs file names with checksums."""
     sites = examples.sites.take(examples.sites.label != 0)
     if not len(sites):
-        raise InputError(f"The input holds no labelled example for the {task.name} task; check that it is the right file.")
+        raise InputError(
+            f"The input holds no labelled example for the {task.name} task; check that it is the right file."
+        )
     scorers = [scorer_class(name) for name in task.settings.scorers()]
     parts = [count_sites(sites, counted_features(task))]
     parts += [count_sites(*side) for side in task.side_counts(tokenize(examples.batch), sites)]
@@ -32,6 +34,8 @@ def train(task: Task, examples: Examples, inputs: Sequence[tuple[str, str]] = ()
     rows = write_shard(shard := io.BytesIO(), [counts], single_words=len(counts.ids) == FIRST_WORD_COLUMN + 2)
     table = index_shards([shard.getvalue()], rows)
     learned = {name: array for scorer in scorers for name, array in scorer.fit(table, task.design, sites).items()}
-    model = Model.assemble(task, {shard_name(0, 1): shard.getvalue(), **learned_files(learned)}, len(sites), rows, inputs)
+    model = Model.assemble(
+        task, {shard_name(0, 1): shard.getvalue(), **learned_files(learned)}, len(sites), rows, inputs
+    )
     model.table = table
     return model

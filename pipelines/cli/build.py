@@ -8,7 +8,7 @@ from pwsd.settings import BootstrapSettings, CorpusSettings
 from pwsd.tasks import JOBS_OF_TASK, settings_class
 
 from ..options import ReadOptions, RunOptions
-from .options import settings_from, settings_options
+from .options import settings_options
 from .running import BeamCommand, finish, run_options
 
 _CACHE = click.Option(
@@ -27,11 +27,12 @@ def _command_for(task: str) -> click.Command:
     @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
     @click.option("-o", "--output", metavar="MODEL", required=True, help="The model's folder, replaced whole.")
     @run_options
-    def build_task(inputs: tuple[str, ...], output: str, reading: ReadOptions, running: RunOptions, **given: Any) -> None:
-        from ..build import build
+    def build_task(
+        inputs: tuple[str, ...], output: str, reading: ReadOptions, running: RunOptions, **given: Any
+    ) -> None:
+        from ..build import build_model
 
-        sources = {"seeds": given.get("seeds", ()), "cache": given.get("cache")}
-        finish(build(task, inputs, output, settings_from(settings, given), reading=reading, running=running, **sources))
+        finish(build_model(task, inputs, output, reading=reading, running=running, **given))
 
     own = [_CACHE] * is_raw + [_SEEDS] * issubclass(settings, BootstrapSettings)
     build_task.params[2:2] = [*own, *settings_options(settings)]

@@ -1,6 +1,6 @@
 """Count a piece of raw text into runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pwsd.building.passages import PASSAGES_SUFFIX, PassageWriter

@@ -1,6 +1,5 @@
 """From the counted pieces of a corpus to the files of a model, as steps that any runner can share out."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,7 @@ from pwsd.building.fitting import StoredPassage, fit_scorer
 from pwsd.building.merging import choose_heads, gather_small_runs, merge_runs, merge_shard
 from pwsd.errors import InputError
 from pwsd.files import file_checksum, write_bytes
-from pwsd.manifest import MANIFEST_NAME, checksum, manifest_bytes
+from pwsd.manifest import MANIFEST_NAME, checksum, digest, manifest_bytes
 from pwsd.model import learned_files
 from pwsd.settings import CorpusSettings
 from pwsd.strings import Strings
@@ -35,7 +34,7 @@ class Merge:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(repr((self.runs, self.folder, self.shard)).encode()).hexdigest()[:32]
+        return digest(self.runs, self.folder, self.shard)
 
     @property
     def target(self) -> str:
@@ -52,7 +51,7 @@ class Finishing:
     settings: CorpusSettings
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
     rows_in_memory: int
-    advance: Callable[[float], None]  # Told the share done of the fit, which is a single long step.
+    advance: Callable[[float], None] = lambda share: None  # Told the share done of the fit, a single long step.
 
     def model_files(
         self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]], steps: Steps
@@ -107,7 +106,10 @@ class Finishing:
     def _write_shard(self, heads: list[str] | None, side_positions: list[str], merge: Merge) -> dict[str, Any]:
         kept = None if heads is None else Strings.of(heads)
         limits = self.settings, side_positions, self.rows_in_memory
-        return {**merge_shard(merge.runs, merge.shard, merge.target, kept, *limits), "sha256": file_checksum(merge.target)}
+        return {
+            **merge_shard(merge.runs, merge.shard, merge.target, kept, *limits),
+            "sha256": file_checksum(merge.target),
+        }
 
     def _fit(self, rows: int, min_count: int, passages: list[StoredPassage], fit: Merge) -> dict[str, str]:
         task = make_task(self.task, self.settings)

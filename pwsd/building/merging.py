@@ -45,7 +45,9 @@ def merge_shard(
 
     Only a limit on the number of heads needs `heads`, chosen from all shards.
     """
-    kept_heads = KeyIndex.of((choose_heads(runs, settings, rows_in_memory, [shard]) if heads is None else heads).hashes())
+    kept_heads = KeyIndex.of(
+        (choose_heads(runs, settings, rows_in_memory, [shard]) if heads is None else heads).hashes()
+    )
     blocks: Iterable[Counts] = (with_heads(block, kept_heads) for block in _merged(runs, 2 * shard, rows_in_memory))
     min_count = 1
     if limit := settings.entry_limit():

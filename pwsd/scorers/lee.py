@@ -19,7 +19,9 @@ class LeeScorer(Scorer):
         self._features = FeatureSet([*design.window, HEAD])
         self._weights = np.array([*np.repeat(settings.window_weights(), 2), _HEAD_WEIGHT])
         all_sites = table.counts_of(table.all_sites_entry)
-        default = design.default_label if design.default_label in all_sites else max(all_sites, key=all_sites.__getitem__)
+        default = (
+            design.default_label if design.default_label in all_sites else max(all_sites, key=all_sites.__getitem__)
+        )
         self._default = table.labels.to_list().index(default)
 
     @staticmethod

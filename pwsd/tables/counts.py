@@ -1,9 +1,9 @@
 """Sorted counts of (head, position, word, label) in memory, and how they are made and merged."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc

@@ -24,7 +24,9 @@ def commonest_heads(head_counts: Iterable[Counts], min_examples: int, limit: int
     if limit is None:
         return kept
     ranked = pa.table({"total": np.concatenate(totals), "head": kept.to_arrow()})
-    return kept.take(pc.sort_indices(ranked, [("total", "descending"), ("head", "ascending")]).to_numpy()[:limit].astype(np.int64))
+    return kept.take(
+        pc.sort_indices(ranked, [("total", "descending"), ("head", "ascending")]).to_numpy()[:limit].astype(np.int64)
+    )
 
 
 def with_heads(counts: Counts, heads: KeyIndex) -> Counts:

@@ -35,7 +35,9 @@ def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask) -> int:
     """Write some rows of a shard again, as small as they will go."""
     rows = pa.Table.from_batches(read_shard(shard), _schema(False)).filter(pa.array(kept))
     plain = rows.cast(arrow_schema("table")).combine_chunks().to_batches(ROW_GROUP_ROWS)
-    groups = ([pc.dictionary_encode(batch[name]) if name in _CODED else batch[name] for name in _NAMES] for batch in plain)
+    groups = (
+        [pc.dictionary_encode(batch[name]) if name in _CODED else batch[name] for name in _NAMES] for batch in plain
+    )
     return _write(file, groups, coded_words=False, level=15)
 
 
@@ -91,7 +93,9 @@ def _as_one(parts: list[Counts]) -> Counts:
 
 
 def _to_arrow(counts: Counts, single_words: bool) -> list[pa.Array]:
-    head, position, label = (_coded(counts.strings, counts.ids[at]) for at in (HEAD_COLUMN, POSITION_COLUMN, LABEL_COLUMN))
+    head, position, label = (
+        _coded(counts.strings, counts.ids[at]) for at in (HEAD_COLUMN, POSITION_COLUMN, LABEL_COLUMN)
+    )
     if single_words:
         word = _coded(counts.strings, counts.ids[FIRST_WORD_COLUMN])
     else:

@@ -155,7 +155,9 @@ def _keys_of_rows(heads: Hashes, positions: Hashes, words: Bytes, offsets: Longs
 
 
 @kernel
-def _weighted_shares(first: Ints, label: Ints, count: Longs, entries: Ints, weights: Doubles, candidates: Ints) -> Doubles:
+def _weighted_shares(
+    first: Ints, label: Ints, count: Longs, entries: Ints, weights: Doubles, candidates: Ints
+) -> Doubles:
     sums = np.zeros(candidates.shape, np.float64)
     last = len(candidates) - 1
     for feature in range(len(entries)):

@@ -96,7 +96,9 @@ class NetworkScorer(Scorer):
         probabilities = self._network.probabilities(chosen, codes).astype(np.float64) + 1e-12
         own = probabilities[:, self.table.shared_labels == label].sum(axis=1)
         odds = np.log(own / (probabilities.sum(axis=1) - own + 1e-12))
-        found = zip(features.features, self.table.entries(features, site)[:, 0].tolist(), odds[-1] - odds[:-1], strict=True)
+        found = zip(
+            features.features, self.table.entries(features, site)[:, 0].tolist(), odds[-1] - odds[:-1], strict=True
+        )
         evidence = [Evidence(feature, entry, float(weight)) for feature, entry, weight in found if entry >= 0]
         return sorted(evidence, key=lambda row: -abs(row.weight))
 

@@ -50,7 +50,9 @@ def fit_network(
         parts = []
         for sites in (passage.read() for passage in together):
             gold = np.searchsorted(labels, table.label_index.find(sites.label)).astype(np.int32)
-            parts.append((vocabulary.choose(sites), held_out_codes(counts, table.entries(counted, sites), gold, min_count), gold))
+            parts.append(
+                (vocabulary.choose(sites), held_out_codes(counts, table.entries(counted, sites), gold, min_count), gold)
+            )
         chosen, codes, gold = map(np.concatenate, zip(*parts, strict=True))
         return chosen, codes, gold
 

@@ -89,7 +89,10 @@ def _fill_anchors(anchors: Ints, first: Ints, head: Ints, last: Ints, around: In
     for site in range(len(first)):
         before, after = around[np.uint32(first[site])], around[np.uint32(last[site])]
         anchors[_FIRST, site], anchors[_HEAD, site], anchors[_LAST, site] = first[site], head[site], last[site]
-        anchors[_VERB_BEFORE, site], anchors[_NOUN_BEFORE, site] = before[places.VERB_BEFORE], before[places.NOUN_BEFORE]
+        anchors[_VERB_BEFORE, site], anchors[_NOUN_BEFORE, site] = (
+            before[places.VERB_BEFORE],
+            before[places.NOUN_BEFORE],
+        )
         anchors[_VERB_AFTER, site], anchors[_LOWEST, site] = after[places.VERB_AFTER], before[places.SENTENCE_FIRST]
         closing = after[places.SENTENCE_LAST]
         anchors[_HIGHEST, site] = closing - ends_in_stop(closing, flags)

@@ -69,7 +69,9 @@ class ArticleTask(Task):
 
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
         analysis = analyse(tokens)
-        return edit_articles(job, analysis, lambda chosen: self._phrase_sites(analysis, chosen, scorer), scorer, options)
+        return edit_articles(
+            job, analysis, lambda chosen: self._phrase_sites(analysis, chosen, scorer), scorer, options
+        )
 
     def _phrase_sites(self, analysis: Analysis, chosen: Longs | slice, scorer: Scorer | None) -> Sites:
         phrases = analysis.phrases

@@ -27,7 +27,12 @@ _SAME = ("", "SAME-FORM"), ("", "SAME-BEFORE"), ("", "SAME-AFTER")
 _PARTS = {
     "shape": (("1-WORD", "2-WORDS", "3-WORDS", "LONG"), ("", "CAPITAL-FIRST"), ("", "CAPITAL-HEAD"), ("", "HYPHEN")),
     "finder": (tuple(f"ARTICLE-{step}" for step in range(16)), ("UNSURE", "LIKELY", "SURE")),
-    "sentence": (("CLAUSE", "FRAGMENT", "HEADING"), ("", "OPENS-LINE"), ("EARLY", "MIDDLE", "LATE"), ("", "AFTER-VERB")),
+    "sentence": (
+        ("CLAUSE", "FRAGMENT", "HEADING"),
+        ("", "OPENS-LINE"),
+        ("EARLY", "MIDDLE", "LATE"),
+        ("", "AFTER-VERB"),
+    ),
     "seen": (("NEW", "THIS-SENTENCE", "NEAR", "MIDWAY", "FAR"), ("", "TWICE")),
     "seen-as": (*_SAME, ("SMALL", "CAPITAL")),
     "first-seen": (("NEW", "NEAR", "FAR"), ("", "SAME-AFTER")),
@@ -72,14 +77,18 @@ def _fill_traits(
         first, head = np.int64(firsts[site]), np.int64(heads[site])
         opening, closing = places[first, SENTENCE_FIRST], places[first, SENTENCE_LAST]
         capitals = 2 * (flags[first] & CAPITALIZED != 0) + (flags[head] & CAPITALIZED != 0)
-        values[_SHAPE, site] = names[_SHAPE, (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)]
+        values[_SHAPE, site] = names[
+            _SHAPE, (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)
+        ]
         sureness = np.int64(chances[1, site] > 0.5) + (chances[1, site] > 0.9)
         values[_FINDER, site] = names[_FINDER, np.int64(np.sqrt(chances[0, site]) * 15.99) * 3 + sureness]
 
         after_verb = places[first, VERB_BEFORE] >= 0
         kind = 0 if after_verb or places[first, VERB_AFTER] >= 0 else 1 if ends_in_stop(closing, flags) else 2
         depth = np.int64(first - opening > 3) + (first - opening > 12)
-        values[_SENTENCE, site] = names[_SENTENCE, ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb]
+        values[_SENTENCE, site] = names[
+            _SENTENCE, ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb
+        ]
 
         # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
         document = places[first, DOCUMENT_FIRST]
@@ -102,4 +111,6 @@ def _fill_traits(
         mention = places[first, MENTION]
         if in_reach(mention, first, start):
             distance = 1 + (first - mention > _NEAR)
-            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, distance * 2 + _same_neighbour(word, places, mention, first, 1)]
+            values[_FIRST_SEEN, site] = names[
+                _FIRST_SEEN, distance * 2 + _same_neighbour(word, places, mention, first, 1)
+            ]
