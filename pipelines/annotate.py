@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
-from os import PathLike, fspath
+from os import fspath
 from pathlib import PurePosixPath
 from typing import Any, Unpack
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 from pwsd.annotator import Annotator
 from pwsd.api import Options, annotator_for
 from pwsd.errors import InputError, ModelError, UsageError
-from pwsd.files import absolute
+from pwsd.files import AnyPath, absolute, path_list
 
 from .json_shapes import MOST_FIELDS, Shape, merged, widened
 from .options import ReadOptions, RunOptions, WriteOptions
@@ -29,8 +29,6 @@ from .writers.base import Annotated, Layout
 
 _SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt"}
 
-AnyPath = str | PathLike[str]
-
 
 def annotate_files(
     inputs: AnyPath | Sequence[AnyPath],
@@ -43,23 +41,23 @@ def annotate_files(
     **options: Unpack[Options],
 ) -> Summary:
     """Do what `pwsd annotate` does, and return the run's summary. The other options are those of `pwsd.annotate`."""
-    arguments = [fspath(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
     reading, writing = reading or ReadOptions(), writing or WriteOptions()
     reading = replace(reading, wrapped=reading.wrapped or options.get("wrapped", False))
     options["wrapped"] = reading.wrapped
     running = running or RunOptions.of()
     with failure_reported("annotate", fspath(output), running):
         job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
-    with start_run("annotate", arguments, fspath(output), repr((job.fingerprint, writing)), reading, running) as run:
+    key = repr((job.fingerprint, writing))
+    with start_run("annotate", path_list(inputs), fspath(output), key, reading, running) as run:
         pieces = run.pieces(run.inputs)
         shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
-        parts = [_Part(**vars(piece), shape=shapes.get(piece.input.name)) for piece in pieces]
+        parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
         results = run.steps("Annotating", partial(_write_part, job), parts)
         names = _output_names(pieces, [result["format"] for result in results], writing)
         counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
         reports = by_input(Report(**result["report"]) for result in results)
         details = {"jobs": job.names, "annotations": dict(counts)}
-        return run.publish(dict(zip(names, map(_part_path, parts), strict=True)), reports, details)
+        return run.publish(dict(zip(names, map(_part_path, pieces), strict=True)), reports, details)
 
 
 @dataclass(frozen=True)
@@ -73,9 +71,7 @@ class _Job:
 
     @classmethod
     def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> "_Job":
-        given = options.get("model") or []
-        models = [absolute(fspath(path)) for path in ([given] if isinstance(given, str | PathLike) else given)]
-        options = {**options, "model": models}
+        options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
         annotator = annotator_for(names, options)
         if writing.format == "text" and not annotator.rewrites:
             raise UsageError("--format text holds the rewritten text alone, and tag rewrites nothing; choose jsonl.")
@@ -96,16 +92,19 @@ class _Job:
 
 
 @dataclass(frozen=True)
-class _Part(Piece):
-    shape: Shape = None
+class _Part:
+    key: str
+    size: int
+    piece: Piece
+    shape: Shape
 
 
 def _part_path(piece: Piece) -> str:
     return f"{piece.work}/parts/{piece.key}"
 
 
-def _write_part(job: _Job, piece: _Part) -> dict[str, Any]:
-    annotator, writing = job.annotator, job.writing
+def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
+    piece, annotator, writing = part.piece, job.annotator, job.writing
     report, counts = Report(piece.input.name), Counter[str]()
 
     def annotated() -> Iterator[Annotated]:
@@ -118,7 +117,7 @@ def _write_part(job: _Job, piece: _Part) -> dict[str, Any]:
 
     output_format = writing.format or ("parquet" if is_parquet(piece) else "jsonl")
     writing.check_compression(output_format)
-    layout = Layout(piece.source, writing.added_fields(annotator.rewrites), writing.compression, piece.shape)
+    layout = Layout(piece.source, writing.added_fields(annotator.rewrites), writing.compression, part.shape)
     with closing(annotated()) as blocks:
         writer(output_format).write(_part_path(piece), blocks, layout)
     return {"format": output_format, "annotations": counts, "report": asdict(report)}

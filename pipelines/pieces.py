@@ -1,16 +1,17 @@
 """Pieces: the shares of the inputs that workers take. Where they are cut depends on the input alone."""
 
-import hashlib
 import io
 import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
 from pwsd.errors import InputError
 from pwsd.files import create, decompressed, open_input, open_raw, split_compression
+from pwsd.manifest import digest
 
 from .inputs import Input
 from .options import PART_BYTES, ReadOptions, RejectLimit
@@ -39,11 +40,10 @@ class Piece:
     start: tuple[int, int, str] | None = None  # A range's first byte, its first line, and the context before it.
     blocks: int | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Changes with the input and with the way it is read."""
-        described = repr((self.input, self.options, self.number))
-        return hashlib.sha256(described.encode()).hexdigest()[:32]
+        return digest(self.input, self.options, self.number)
 
     @property
     def source(self) -> Source:

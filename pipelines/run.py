@@ -1,7 +1,6 @@
 """One run of a job, from its lock to its published output."""
 
 import errno
-import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from platformdirs import user_cache_path
 
 from pwsd.errors import InputError, PwsdError, UsageError
 from pwsd.files import absolute, exists, is_remote, names_in, remove, write_bytes
+from pwsd.manifest import digest
 
 from .inputs import Input, find_inputs, is_within, resolved
 from .options import ReadOptions, RunOptions
@@ -145,7 +145,7 @@ def start_run(
             raise UsageError(f"--work-dir lies in {output}, which is replaced whole; choose a folder outside it.")
         with locked(lock, output):
             check_replaceable(output, command)
-            run.work = f"{works}/{_digest(version('pwsd'), command, key, reading)}"
+            run.work = f"{works}/{digest(version('pwsd'), command, key, reading)}"
             for name in names_in(works):
                 if f"{works}/{name}" != run.work:
                     remove(f"{works}/{name}")
@@ -196,7 +196,7 @@ def _resolved_output(output: str, options: RunOptions) -> str:
 
 def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
     """An object store has no locks, so there the lock holds among the runs of one machine only."""
-    name = f"pwsd-{_digest(output)}"
+    name = f"pwsd-{digest(output)}"
     cache = Path(os.environ.get("PWSD_CACHE") or user_cache_path("pwsd")) / "runs"
     lock = cache / f"{name}.lock" if is_remote(output) else Path(beside(output, "lock"))
     if options.work_dir:
@@ -207,7 +207,3 @@ def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
 def _are_parsed_in_python(pieces: Sequence[Piece]) -> bool:
     slow = sum(piece.size for piece in pieces if piece.known_format in _PARSED_IN_PYTHON)
     return slow > _BYTES_WORTH_PROCESSES
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

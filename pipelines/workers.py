@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 
 from pwsd.errors import PwsdError
 
-from .needless_imports import without_needless_imports
+from .own_process import tuned_process
 
 # Ctrl-C is for the driver to handle.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
@@ -58,7 +58,7 @@ class Processes:
                 process.communicate()
 
 
-@without_needless_imports()
+@tuned_process()
 def serve() -> None:
     """Call the functions that arrive on standard input, and answer each with its error or None."""
     answers = os.fdopen(os.dup(1), "wb")

@@ -6,9 +6,11 @@ import hashlib
 import io
 import lzma
 import os
+import shutil
+import stat
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator, Sequence, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -134,7 +136,7 @@ def remove(path: str | Path) -> None:
     """Remove a file or a whole folder, if it is there."""
     if not is_remote(path):
         with suppress(FileNotFoundError):
-            file_system(path).rm(str(path), recursive=True)
+            shutil.rmtree(path) if stat.S_ISDIR(os.lstat(path).st_mode) else Path(path).unlink()
         return
     files = file_system(path)
     for found in files.find(path):  # One by one, since `rm` would take brackets in a name for a pattern.

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..needless_imports import without_needless_imports
 from ..options import (
     INPUT_FORMATS,
     LEAST_WORKER_MEMORY,
@@ -20,6 +19,7 @@ from ..options import (
     is_local,
     workers_and_memory,
 )
+from ..own_process import tuned_process
 from .options import Callback
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class BeamCommand(click.Command):
         ours = {flag for parameter in self.get_params(ctx) for flag in (*parameter.opts, *parameter.secondary_opts)}
         flags = [argument.partition("=")[0] for argument in args[: args.index("--") if "--" in args else None]]
         if any(flag.startswith("--") and flag not in ours for flag in flags):
-            with _imports_for(_runner_in(args)):
+            with _process_for(_runner_in(args)):
                 args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
         return super().parse_args(ctx, args)
 
@@ -53,8 +53,8 @@ def _runner_in(args: list[str]) -> str | None:
     return dict(pairwise(words)).get("--runner")
 
 
-def _imports_for(runner: str | None) -> AbstractContextManager[None]:
-    return without_needless_imports() if is_local(runner) else nullcontext()
+def _process_for(runner: str | None) -> AbstractContextManager[None]:
+    return tuned_process() if is_local(runner) else nullcontext()
 
 
 def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
@@ -131,7 +131,7 @@ def run_options(callback: Callback) -> Callback:
     def with_options(*arguments: Any, **given: Any) -> Any:
         reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format", "part_size")))
         running = _running(*map(given.pop, ("workers", "memory", "work_dir", "max_rejects", "summary")))
-        with _imports_for(running.runner):
+        with _process_for(running.runner):
             return callback(*arguments, reading=reading, running=running, **given)
 
     decorated: Callback = with_options

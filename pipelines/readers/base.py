@@ -50,7 +50,7 @@ class Block:
     """Whole records, not yet parsed: lines of UTF-8, or the rows of a table."""
 
     content: bytes | pa.RecordBatch
-    lines: Sequence[int]  # Where the records begin.
+    lines: Sequence[int]  # Where the records begin, if `parse` needs to know.
     context: bytes = b""  # Of plain text: see `Batch.context`.
     rejects: Sequence[Reject] = ()
     skipped: int = 0  # Entries that hold no text by design, such as redirects.

@@ -41,23 +41,24 @@ class _Table:
     separator: str
     header: list[str]
     line: int  # The number of the first waiting line.
+    is_spaced: bool  # A space follows each separator, as people type it.
     waiting: list[str] = field(default_factory=list)
     is_sound: bool = True  # No waiting line is too long or holds a bad byte.
 
     def take_block(self, skipped: int, is_last: bool) -> Block:
         """Parse the waiting lines, but for a last row whose quote is still open."""
-        rows, numbers, rejects = [], [], []
+        rows: list[list[str]] = []
+        rejects: list[Reject] = []
         start, width, waiting = 0, len(self.header), self.waiting
         while start < len(waiting):
             base, lines = start, map(waiting.__getitem__, range(start, len(waiting)))
-            reader = csv.reader(lines, delimiter=self.separator, strict=True)
+            reader = csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=self.is_spaced)
             try:
                 for cells in reader:
                     end = base + reader.line_num
                     usual = self.is_sound and len(cells) == width and any(cells) and cells != self.header
                     if usual or self._accepts(cells, start, end, rejects):
                         rows.append(cells)
-                        numbers.append(self.line + start)
                     start = end
             except csv.Error as error:
                 if str(error) == _UNFINISHED and not is_last and sum(map(len, waiting[start:])) <= MAX_RECORD_BYTES:
@@ -69,23 +70,22 @@ class _Table:
                     rejects.append(self._reject(start, start + 1, reason))
                 elif self._accepts(cells, start, start + 1, rejects):
                     rows.append(cells)
-                    numbers.append(self.line + start)
                 start += 1
         self.waiting, self.line = waiting[start:], self.line + start
         schema = pa.schema([(name, pa.string()) for name in self.header])
-        return Block(table_of(schema, rows), numbers, b"", rejects, skipped)
+        return Block(table_of(schema, rows), (), b"", rejects, skipped)
 
     def _accepts(self, cells: list[str], start: int, end: int, rejects: list[Reject]) -> bool:
         """Judge an unusual row, and trim its surplus of empty cells."""
         width = len(self.header)
-        if not any(cells) or cells == self.header:  # Files that were joined repeat their header.
+        if not "".join(cells).strip() or cells == self.header:  # Files that were joined repeat their header.
             return False
         if not any(cells[width:]):
             del cells[width:]
         reason = fault_of(_bytes(self.waiting[start:end]), self.source)
         if not reason and len(cells) != width:
             remedy = f"put double quotes around a cell that holds {self.separator!r} or a line break"
-            reason = f"the row has {len(cells)} cells and the header {width}; {remedy}"
+            reason = f"the row and the header have {len(cells)} and {width} cells; {remedy}"
         if reason:
             rejects.append(self._reject(start, end, reason))
         return not reason
@@ -107,7 +107,8 @@ def _find_header(lines: Sequence[str], source: Source) -> tuple[_Table, int]:
             if text_column(header, wanted) is not None:
                 if reason := fault_of(_bytes([line]), source):
                     raise source.error(number, reason)
-                return _Table(source, separator, _distinct(header), number + 1), titles
+                is_spaced = line.count(f"{separator} ") == line.count(separator) > 0
+                return _Table(source, separator, _distinct(header), number + 1, is_spaced), titles
             widest = header if len(header) > len(widest) and not titles else widest
         titles += bool(line.strip(f"{_SEPARATORS} \r\n"))
     raise source.error(1, f"in the header row {no_text_field(wanted, widest)}")

@@ -1,4 +1,4 @@
-"""JSON Lines. Arrow reads a sound block at once; in any other, each line is judged alone."""
+"""JSON Lines. Arrow reads a sound block at once; in any other, or a small one, each line is judged alone."""
 
 import codecs
 import io
@@ -18,6 +18,7 @@ from ..json_shapes import read_objects
 from .base import MAX_NESTING, MAX_RECORD_BYTES, Block, Records, Source, no_text_field
 from .decoding import fault_of, is_utf8, line_blocks, rejected
 
+_BYTES_WORTH_ARROW = 16 << 10
 _SPACE = " \t\r\n"
 _NO_BRACKET = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"?|[^][{}"]++)++', re.DOTALL)
 _BRACE_BIT = ord("{") - ord("[")
@@ -36,7 +37,7 @@ def parse(block: Block, source: Source) -> Records:
 
 
 def _parse_whole(data: bytes, source: Source) -> Records | None:
-    if not data or len(data) > MAX_RECORD_BYTES or not is_utf8(data):
+    if not _BYTES_WORTH_ARROW <= len(data) <= MAX_RECORD_BYTES or not is_utf8(data):
         return None
     view = np.frombuffer(data, np.uint8)
     offsets = np.concatenate([[0], np.flatnonzero(view[:-1] == ord("\n")) + 1, [len(data)]])

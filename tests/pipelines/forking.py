@@ -18,7 +18,7 @@ from pathlib import Path
 from unittest import mock
 
 from pwsd.pipelines.cli import main
-from pwsd.pipelines.needless_imports import without_needless_imports
+from pwsd.pipelines.own_process import tuned_process
 
 _WRITES = ("os.rename", "os.link", "os.mkdir")
 _REMOVALS = ("os.remove", "os.rmdir")
@@ -83,7 +83,7 @@ def warm_up():
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell makes background jobs ignore it.
-    with without_needless_imports():
+    with tuned_process():
         warm_up()
     for line in sys.stdin:
         print(json.dumps(forked(*json.loads(line))), flush=True)

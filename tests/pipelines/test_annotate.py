@@ -89,7 +89,7 @@ def test_empty_inputs_give_empty_outputs(tmp_path, out, output_format):
 def test_inputs_that_differ_in_their_suffix_alone_keep_it(tmp_path, dump, out):
     for name in "a.txt", "b [1].txt", "c", "c.jsonl/d.txt":
         write(tmp_path / "in" / name, "text")
-    with pytest.raises(InputError, match="would both be written as c.jsonl"):
+    with pytest.raises(InputError, match=r"would both be written as c\.jsonl"):
         annotate_files(tmp_path / "in", out, "tag")
     (tmp_path / "in/c").unlink()
     files = annotate_files(tmp_path / "in", out, "tag")["files"]

@@ -42,7 +42,7 @@ def test_a_local_run_opens_no_socket_and_starts_no_prism(tmp_path, runner):
     program = """
 import os, sys
 def refuse(event, details):
-    if event in ("socket.__new__", "socket.getaddrinfo", "urllib.Request") or "prism" in str(details[:1]) and event == "import":
+    if event in ("socket.__new__", "socket.getaddrinfo") or (event == "import" and "prism" in details[0]):
         os.write(2, repr((event, details)).encode())
         os._exit(9)
 sys.addaudithook(refuse)
@@ -58,11 +58,11 @@ def stop_and_resume(monkeypatch, inputs, tmp_path, after):
     """Return the pieces that the second run worked on."""
     write_part, done = annotate._write_part, []
 
-    def watched(job, piece):
-        done.append(piece.input.name + piece.part_suffix)
+    def watched(job, part):
+        done.append(part.piece.input.name + part.piece.part_suffix)
         if len(done) == after + 1:
             raise InputError("Stopped.")
-        return write_part(job, piece)
+        return write_part(job, part)
 
     def run(output):
         annotate_files(inputs, tmp_path / output, "speak", reading=SMALL_PARTS, running=RunOptions.of(1))

@@ -24,9 +24,12 @@ BAD_LINES = {
 }
 
 
+@pytest.mark.parametrize("padding", [0, 20_000])
 @pytest.mark.parametrize(("line", "reason"), BAD_LINES.items(), ids=range(len(BAD_LINES)))
-def test_a_bad_line_is_set_aside_and_its_neighbours_come_through(tmp_path, line, reason):
-    texts, [reject] = read(write(tmp_path / "a.jsonl", b'{"text": "one"}\n\n' + line + b'\r\n{"text": "four"}'))
+def test_a_bad_line_is_set_aside_and_its_neighbours_come_through(tmp_path, line, reason, padding):
+    texts, [reject] = read(
+        write(tmp_path / "a.jsonl", b'{"text": "one"}\n\n' + line + b'\r\n{"text": "four"}' + b" " * padding)
+    )
     assert (texts, reject.line, reject.content) == (["one", "four"], 3, line + b"\r\n")
     assert reason in reject.reason
 
@@ -52,11 +55,12 @@ SOUND_LINES = st.builds(
 
 
 @given(st.lists(SOUND_LINES | st.sampled_from([b"", b" ", *BAD_LINES]), min_size=1, max_size=5))
-def test_lines_give_the_same_together_as_alone(lines):
-    def parsed(some):
-        records = jsonl.parse(Block(b"\n".join(some) + b"\n", range(len(some))), Source("a.jsonl", ReadOptions()))
+def test_lines_give_the_same_in_a_large_block_as_in_a_small_one(lines):
+    def parsed(some, padding=b""):
+        records = jsonl.parse(
+            Block(b"\n".join(some) + b"\n" + padding, range(len(some) + 1)), Source("a.jsonl", ReadOptions())
+        )
         return records.batch.texts.to_list(), len(records.rejects)
 
     sound = [json.loads(line)["text"] for line in lines if line.strip() and line not in BAD_LINES]
-    assert parsed(lines) == (sound, sum(line in BAD_LINES for line in lines))
-    assert [text for line in lines for text in parsed([line])[0]] == sound
+    assert parsed(lines) == parsed(lines, b" " * 20_000) == (sound, sum(line in BAD_LINES for line in lines))
