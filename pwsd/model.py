@@ -14,7 +14,7 @@ from pwsd.manifest import MANIFEST_NAME, checksum, damaged, manifest_bytes, pars
 from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned, Scorer
 from pwsd.tables.index_cache import cached_arrays
-from pwsd.tables.table import Table
+from pwsd.tables.table import Entries, Table
 from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Task
 
@@ -111,7 +111,7 @@ class Model:
 def index_shards(shards: Sequence[bytes], rows: int) -> Table:
     from pwsd.tables.shards import read_shard  # Not at the top: a cached index needs no Parquet reader.
 
-    return Table.from_rows((batch for shard in shards for batch in read_shard(shard)), rows)
+    return Table.of(Entries.from_rows((batch for shard in shards for batch in read_shard(shard)), rows))
 
 
 def learned_files(learned: Learned) -> dict[str, bytes]:

@@ -46,8 +46,9 @@ class Sites:
         return len(self.start)
 
     def take(self, chosen: Mask | Longs | slice) -> "Sites":
-        columns = {name: getattr(self, name)[chosen] for name in ("start", "end", "head", "label", "document")}
-        return replace(self, values=np.ascontiguousarray(self.values[:, chosen]), **columns)
+        places = np.arange(len(self))[chosen]
+        names = "start", "end", "head", "label", "values", "document"
+        return replace(self, **{name: getattr(self, name).take(places, axis=-1) for name in names})
 
     def detached(self) -> "Sites":
         """Return the same sites without their hold on the tokens, which are far larger."""
@@ -87,13 +88,14 @@ class FeatureSet:
             self._slot_numbers[slots] = numbers
         return self._slot_numbers[slots]
 
-    def keys(self, sites: Sites) -> Hashes:
+    def keys(self, sites: Sites, part: slice = slice(None)) -> Hashes:
         """Return [feature, site]: the hash of (head, position, word), or 0 where a slot is empty."""
-        return _keys(sites.head, sites.values, self.positions, self.by_head, self.slot_numbers(sites.slots))
+        slots = self.slot_numbers(sites.slots)
+        return _keys(sites.head[part], sites.values, part.start or 0, self.positions, self.by_head, slots)
 
 
 @kernel
-def _keys(heads: Hashes, values: Hashes, positions: Hashes, by_head: Mask, slot_numbers: Ints) -> Hashes:
+def _keys(heads: Hashes, values: Hashes, first: int, positions: Hashes, by_head: Mask, slot_numbers: Ints) -> Hashes:
     keys = np.empty((len(positions), len(heads)), np.uint64)
     for feature in range(len(positions)):
         row, position, with_head = keys[feature], positions[feature], by_head[feature]
@@ -101,7 +103,7 @@ def _keys(heads: Hashes, values: Hashes, positions: Hashes, by_head: Mask, slot_
             row[site] = key_start(position, heads[site] if with_head else np.uint64(0))
         for slot in slot_numbers[feature]:
             if slot >= 0:
-                part = values[slot]
+                part = values[slot][first:]
                 for site in range(len(heads)):
                     row[site] = mix(row[site], part[site]) * np.uint64((row[site] != 0) & (part[site] != 0))
     return keys

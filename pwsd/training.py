@@ -12,6 +12,8 @@ from pwsd.tables.shards import shard_name, write_shard
 from pwsd.tasks.base import Examples, Task
 from pwsd.text.tokenizer import tokenize
 
+_ROWS_AT_ONCE = 3_000_000
+
 
 def counted_features(task: Task) -> tuple[Feature, ...]:
     """Return all that the task's scorers need, once each."""
@@ -27,7 +29,9 @@ def train(task: Task, examples: Examples, inputs: Sequence[tuple[str, str]] = ()
             f"The input holds no labelled example for the {task.name} task; check that it is the right file."
         )
     scorers = [scorer_class(name) for name in task.settings.scorers()]
-    parts = [count_sites(sites, counted_features(task))]
+    features, sites = counted_features(task), sites.detached()
+    step = _ROWS_AT_ONCE // len(features)
+    parts = [count_sites(sites.take(slice(start, start + step)), features) for start in range(0, len(sites), step)]
     parts += [count_sites(*side) for side in task.side_counts(tokenize(examples.batch), sites)]
     parts += [counts for scorer in scorers for counts in scorer.extra_counts(task.design, sites, task.settings)]
     counts = merge_counts(parts) if len(parts) > 1 else parts[0]

@@ -1,18 +1,26 @@
-"""Fit the refined scorer on a corpus's passages."""
+"""Fit the refined scorer on a corpus's passages, and choose the rows that are worth keeping."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
+
+from pwsd.arrays import Ints, Mask
 from pwsd.building.counting import labelled
 from pwsd.building.passages import read_passage
 from pwsd.files import read_bytes
+from pwsd.key_index import KeyIndex
 from pwsd.model import index_shards
 from pwsd.scorers.base import Learned
-from pwsd.scorers.refined.network_fit import Passage, fit_network
-from pwsd.scorers.refined.scorer import SITES_FOR_A_NETWORK, RefinedScorer
+from pwsd.scorers.refined.count_codes import dense_counts
+from pwsd.scorers.refined.network_fit import DenseTable, Passage, fit_network
+from pwsd.scorers.refined.scorer import RefinedScorer
 from pwsd.sites import Sites
+from pwsd.tables.shards import read_shard
+from pwsd.tables.table import Entries, all_sites_key
 from pwsd.tasks.base import Task
 from pwsd.text.tokenizer import tokenize
 
@@ -22,26 +30,58 @@ MOST_FITTED_SITES = 30_000_000
 StoredPassage = tuple[str, dict[str, Any]]  # The prefix of a piece's files, and what `PassageWriter` noted.
 
 
-def fit_scorer(
-    task: Task,
-    shards: Sequence[str],
-    rows: int,
-    min_count: int,
-    stored: Sequence[StoredPassage],
-    advance: Callable[[float], None],
-) -> Learned:
-    """Learn from passages chosen by a hash of their content. `advance` is told the share done."""
-    table = index_shards([read_bytes(shard) for shard in shards], rows)
+@dataclass(frozen=True)
+class Shard:
+    path: str
+    rows: int
+    min_count: int  # It has every entry that was seen so often.
+
+
+def fit_row_weights(task: Task, shards: Sequence[Shard], stored: Sequence[StoredPassage]) -> Learned:
+    table = index_shards([read_bytes(shard.path) for shard in shards], sum(shard.rows for shard in shards))
+    return RefinedScorer.fit(table, task.design, Sites.joined([passage.read() for passage in _chosen(task, stored)]))
+
+
+def fit_and_prune(
+    task: Task, shards: Sequence[Shard], stored: Sequence[StoredPassage], limit: int, advance: Callable[[float], None]
+) -> tuple[Learned, list[Mask]]:
+    """Fit the network. Return it, and for each shard the rows of the `limit` entries that are worth most."""
+    assert task.design.network
+    table, sizes = _dense_table(shards)
+    learned, worth = fit_network(table, task.design.network, _chosen(task, stored), advance)
+    worth[table.index.find(all_sites_key())] = np.inf
+    del table
+    is_kept = np.zeros(len(worth), np.bool_)
+    is_kept[np.argsort(-worth, kind="stable")[:limit]] = True
+    by_shard = np.split(is_kept, np.cumsum([len(rows) for rows in sizes])[:-1])
+    return learned, [np.repeat(kept, rows) for kept, rows in zip(by_shard, sizes, strict=True)]
+
+
+def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Ints]]:
+    """Return the table, and for each shard its entries' numbers of rows."""
+    parts = [Entries.from_rows(read_shard(read_bytes(shard.path)), shard.rows) for shard in shards]
+    labels = [
+        part.labels[label]
+        for part in parts
+        for entry in np.flatnonzero(part.keys == all_sites_key())
+        for label in part.label[part.first[entry] : part.first[entry + 1]]
+    ]
+    keys, sizes = np.concatenate([part.keys for part in parts]), [np.diff(part.first) for part in parts]
+    counts, end = np.empty((len(keys), len(labels) + 1), np.int32), 0
+    for shard, rows in zip(shards, sizes, strict=True):
+        counts[end : (end := end + len(rows))] = dense_counts(parts.pop(0), labels, shard.min_count)
+    return DenseTable(KeyIndex.of(keys), counts, labels), sizes
+
+
+def _chosen(task: Task, stored: Sequence[StoredPassage]) -> list[Passage]:
+    """Order the passages by a hash of their content, and take the first."""
     stored = sorted(stored, key=lambda passage: passage[1]["hash"])
     earlier_sites = accumulate((notes["sites"] for _, notes in stored), initial=0)
-    passages = [
+    return [
         Passage(notes["sites"], partial(_sites_of, task, prefix, notes))
         for (prefix, notes), earlier in zip(stored, earlier_sites, strict=False)
         if earlier < MOST_FITTED_SITES
     ]
-    if task.design.network and sum(passage.size for passage in passages) >= SITES_FOR_A_NETWORK:
-        return fit_network(table, task.design.network, passages, min_count, advance)
-    return RefinedScorer.fit(table, task.design, Sites.joined([passage.read() for passage in passages]))
 
 
 def _sites_of(task: Task, prefix: str, notes: dict[str, Any]) -> Sites:

@@ -38,19 +38,20 @@ def merge_shard(
     target: str,
     heads: Strings | None,
     settings: CorpusSettings,
+    limit: int | None,
     side_positions: Sequence[str],
     rows_in_memory: int,
 ) -> dict[str, int]:
     """Write a shard. Return its number of rows, and the count below which entries were dropped.
 
-    Only a limit on the number of heads needs `heads`, chosen from all shards.
+    `limit` is for the entries of all shards. Only a limit on the number of heads needs `heads`, chosen from all shards.
     """
     kept_heads = KeyIndex.of(
         (choose_heads(runs, settings, rows_in_memory, [shard]) if heads is None else heads).hashes()
     )
     blocks: Iterable[Counts] = (with_heads(block, kept_heads) for block in _merged(runs, 2 * shard, rows_in_memory))
     min_count = 1
-    if limit := settings.entry_limit():
+    if limit:
         blocks, min_count = most_frequent(blocks, limit // SHARDS, side_positions)
     with create(target) as file:
         rows = write_shard(file, blocks, single_words=settings.scorer == "pwsd")

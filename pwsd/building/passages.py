@@ -34,6 +34,7 @@ class PassageWriter(ExitStack):
                 "hash": content.hexdigest()[:16],
                 "number": len(self.written),
                 "sites": sites,
+                "bytes": len(batch.texts.data),
                 "wrapped": batch.wrapped,
                 "context": batch.context,
             }

@@ -1,6 +1,6 @@
 """Counts as Parquet shards. A shard's bytes depend on its rows alone, not on how they arrived."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -31,10 +31,11 @@ def write_shard(file: BinaryIO, blocks: Iterable[Counts], single_words: bool) ->
     return _write(file, (_to_arrow(group, single_words) for group in _row_groups(blocks)), single_words, level=1)
 
 
-def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask) -> int:
-    """Write some rows of a shard again, as small as they will go."""
-    rows = pa.Table.from_batches(read_shard(shard), _schema(False)).filter(pa.array(kept))
-    plain = rows.cast(arrow_schema("table")).combine_chunks().to_batches(ROW_GROUP_ROWS)
+def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask, spared: Sequence[str]) -> int:
+    """Write some rows of a shard again, and those at the spared positions, as small as they will go."""
+    rows = pa.Table.from_batches(read_shard(shard), _schema(False)).cast(arrow_schema("table"))
+    rows = rows.filter(pc.or_(pa.array(kept), pc.is_in(rows["position"], pa.array(spared, pa.string()))))
+    plain = rows.combine_chunks().to_batches(ROW_GROUP_ROWS)
     groups = (
         [pc.dictionary_encode(batch[name]) if name in _CODED else batch[name] for name in _NAMES] for batch in plain
     )

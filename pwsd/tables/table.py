@@ -23,6 +23,34 @@ _SPACE = ord(" ")
 
 
 @dataclass(frozen=True)
+class Entries:
+    """A table's columns as `Table` describes them, with each entry's key instead of an index."""
+
+    keys: Hashes
+    first: Ints
+    label: Ints
+    count: Longs
+    labels: Strings
+
+    @classmethod
+    def from_rows(cls, batches: Iterable["pa.RecordBatch"], rows: int) -> "Entries":
+        """Read so many rows, as `read_shard` yields them."""
+        keys, label, count = np.empty(rows, np.uint64), np.empty(rows, np.int32), np.empty(rows, np.int64)
+        seen: dict[str, int] = {}
+        end = 0
+        for batch in batches:
+            here = slice(end, end := end + len(batch))
+            keys[here], count[here] = _row_keys(batch), batch["count"]
+            places = [seen.setdefault(name, len(seen)) for name in batch["label"].dictionary.to_pylist()]
+            label[here] = np.array(places, np.int32)[batch["label"].indices]
+        is_first = np.ones(rows + 1, np.bool_)
+        np.not_equal(keys[1:], keys[:-1], out=is_first[1:rows])
+        keys = keys[is_first[:-1]]
+        ranks = np.argsort([seen[name] for name in sorted(seen)]).astype(np.int32)
+        return cls(keys, np.flatnonzero(is_first).astype(np.int32), ranks[label], count, Strings.of(sorted(seen)))
+
+
+@dataclass(frozen=True)
 class Table:
     """An entry is one (head, position, word). Entries and rows keep the order of the shards."""
 
@@ -41,22 +69,8 @@ class Table:
         return len(self.first) - 1
 
     @classmethod
-    def from_rows(cls, batches: Iterable["pa.RecordBatch"], rows: int) -> "Table":
-        """Index so many rows, as `read_shard` yields them."""
-        keys, label, count = np.empty(rows, np.uint64), np.empty(rows, np.int32), np.empty(rows, np.int64)
-        seen: dict[str, int] = {}
-        end = 0
-        for batch in batches:
-            here = slice(end, end := end + len(batch))
-            keys[here], count[here] = _row_keys(batch), batch["count"]
-            places = [seen.setdefault(name, len(seen)) for name in batch["label"].dictionary.to_pylist()]
-            label[here] = np.array(places, np.int32)[batch["label"].indices]
-        is_first = np.ones(rows + 1, np.bool_)
-        np.not_equal(keys[1:], keys[:-1], out=is_first[1:rows])
-        keys = keys[is_first[:-1]]
-        ranks = np.argsort([seen[name] for name in sorted(seen)]).astype(np.int32)
-        first = np.flatnonzero(is_first).astype(np.int32)
-        return cls(KeyIndex.of(keys), first, ranks[label], count, Strings.of(sorted(seen)))
+    def of(cls, entries: Entries) -> "Table":
+        return cls(KeyIndex.of(entries.keys), entries.first, entries.label, entries.count, entries.labels)
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, cache_name: str) -> "Table":
@@ -78,7 +92,7 @@ class Table:
 
     @cached_property
     def all_sites_entry(self) -> int:
-        return int(self.index.find(_all_sites_key())[0])
+        return int(self.index.find(all_sites_key())[0])
 
     @cached_property
     def shared_labels(self) -> Ints:
@@ -124,7 +138,7 @@ class Table:
         return _weighted_shares(self.first, self.label, self.count, entries, weights, candidates)
 
 
-def _all_sites_key() -> Hashes:
+def all_sites_key() -> Hashes:
     """Return the key of the one entry that counts every site."""
     nothing = np.zeros(1, np.uint64)
     empty = Strings.of([""])

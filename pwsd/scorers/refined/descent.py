@@ -1,5 +1,6 @@
 """Gradient descent on the network, in one thread and a fixed order, so that it gives the same bits every time."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from pwsd.arrays import Floats, Ints
 from pwsd.scorers.refined.count_codes import CODE_SIZE, Codes
 from pwsd.scorers.refined.lanes import LANES
-from pwsd.scorers.refined.layers import add_product, step_adam, step_vectors
+from pwsd.scorers.refined.layers import add_product, aligned, step_adam, step_vectors
 from pwsd.scorers.refined.network import Network
 
 HIDDEN_UNITS = (128, 32)
@@ -16,8 +17,17 @@ _FIRST_HISTORY = 0.1
 _INITIAL_SPREAD = 0.02
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """What a step saw at each site."""
+
+    inputs: Floats  # The count codes.
+    gradient: Floats  # Of the loss, at the first layer's output.
+    miss: Floats  # The probability that went to wrong labels.
+
+
 class Descent:
-    def __init__(self, vectors: int, embedded: int, counted: int, labels: int, random: np.random.Generator) -> None:
+    def __init__(self, vectors: int, counted: int, labels: int, random: np.random.Generator) -> None:
         shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise([counted * CODE_SIZE, *HIDDEN_UNITS, LANES])]
         ends = np.cumsum([rows * columns for rows, columns in shapes])
         # Weights, gradient and Adam's two averages, each flat so that one call steps all layers.
@@ -30,23 +40,24 @@ class Descent:
             layer[:-1] = random.normal(0, len(layer) ** -0.5, layer[:-1].shape)
         initial = random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32)
         initial *= _INITIAL_SPREAD
-        self.network = Network(initial, np.ones(embedded, np.float32), layers, labels)
+        self.network = Network(aligned(initial), np.float32(1), layers, labels)
         self._history = np.full(vectors, _FIRST_HISTORY, np.float32)
 
-    def step(self, chosen: Ints, codes: Codes, gold: Ints, pace: float) -> None:
+    def step(self, chosen: Ints, codes: Codes, gold: Ints, pace: float) -> Lesson:
         """Learn from a batch of sites, at a share `pace` of the full rate."""
         *inputs, errors = self.network.activations(chosen, codes)
         errors[np.arange(len(gold)), gold] -= 1
-        gradients = output_gradients(self.network, inputs, errors)
+        gradients = _output_gradients(self.network, inputs, errors)
         ones = np.ones((1, len(gold)), np.float32)
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
         step_adam(*self._state, np.float32(pace * _LAYER_RATE))
         step_vectors(self.network.vectors, self._history, chosen, gradients[0], np.float32(pace * _VECTOR_RATE))
+        return Lesson(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
 
 
-def output_gradients(network: Network, inputs: list[Floats], logit_gradient: Floats) -> list[Floats]:
+def _output_gradients(network: Network, inputs: list[Floats], logit_gradient: Floats) -> list[Floats]:
     """Carry a gradient back from the logits, and return it at each layer's output."""
     gradients = [np.zeros((len(logit_gradient), LANES), np.float32)]
     gradients[0][:, : network.labels] = logit_gradient

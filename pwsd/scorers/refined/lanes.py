@@ -7,7 +7,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+from pwsd.jit import intrinsic
 
 LANES = 32
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -28,6 +30,11 @@ def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any
     vector = ir.VectorType(context.get_data_type(array_type.dtype), LANES)
     data = context.make_array(array_type)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), vector.as_pointer()), vector
+
+
+def _spread(builder: Any, single: Any) -> Any:
+    first = builder.insert_element(_FLOATS(ir.Undefined), single, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)([0] * LANES))
 
 
 @intrinsic
@@ -57,10 +64,19 @@ def add_scaled(typing_context: Any, total: Any, factor: Any, lanes: Any) -> Any:
     """`add_scaled(total, factor, lanes)` is `total + factor * lanes`, for a single float `factor`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_FLOATS(ir.Undefined), arguments[1], cgutils.int32_t(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)([0] * LANES))
         kind = ir.FunctionType(_FLOATS, [_FLOATS] * 3)
         multiply_add = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
-        return builder.call(multiply_add, [spread, arguments[2], arguments[0]])
+        return builder.call(multiply_add, [_spread(builder, arguments[1]), arguments[2], arguments[0]])
 
     return total(total, types.float32, lanes), generate
+
+
+@intrinsic
+def at_least(typing_context: Any, lanes: Any, floor: Any) -> Any:
+    """`at_least(lanes, floor)` raises each lane to a single float `floor`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        spread = _spread(builder, arguments[1])
+        return builder.select(builder.fcmp_ordered(">", arguments[0], spread), arguments[0], spread)
+
+    return lanes(lanes, types.float32), generate

@@ -8,14 +8,13 @@ from pwsd.arrays import Floats, Hashes, Ints
 from pwsd.jit import kernel
 from pwsd.key_index import KeyIndex
 from pwsd.scorers.base import Design, Evidence, Learned, NetworkInputs, Scorer, Scores
-from pwsd.scorers.refined.count_codes import Codes, as_inputs, dense_counts, encode, look_up_codes
-from pwsd.scorers.refined.layers import Vectors, add_product, add_vectors, softmax
+from pwsd.scorers.refined.count_codes import Codes, all_codes, as_inputs, look_up_codes
+from pwsd.scorers.refined.layers import Vectors, aligned, layer_output, softmax, summed_vectors
 from pwsd.settings import BuildSettings
 from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.tables.table import Table
 
 _SITES_AT_ONCE = 1024  # So that the layers stay in the processor's cache.
-_ZERO = np.float32(0)
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Network:
     """The first layer adds up vectors and weighted count codes. Later layers are rectified and dense."""
 
     vectors: Vectors  # First one a feature, for any value without its own; then one for each key.
-    scales: Floats  # Of each feature's vectors.
+    scale: np.float32  # Of the vectors.
     layers: list[Floats]  # [input + 1, output]; the last row is the bias.
     labels: int
 
@@ -31,20 +30,9 @@ class Network:
         """Return each layer's input, then the probabilities."""
         values = [as_inputs(codes)]
         for depth, layer in enumerate(self.layers):
-            out = np.empty((len(chosen), layer.shape[1]), np.float32)
-            out[:] = layer[-1]
-            add_product(out, values[-1], layer[:-1])
-            if depth == 0:
-                add_vectors(out, self.vectors, self.scales, chosen)
-            values.append(softmax(out, self.labels) if layer is self.layers[-1] else np.maximum(out, _ZERO, out=out))
-        return values
-
-    def probabilities(self, chosen: Ints, codes: Codes) -> Floats:
-        result = np.empty((len(chosen), self.labels), np.float32)
-        for start in range(0, len(chosen), _SITES_AT_ONCE):
-            part = slice(start, start + _SITES_AT_ONCE)
-            result[part] = self.activations(chosen[part], codes[part])[-1]
-        return result
+            start = layer[-1:] if depth else summed_vectors(layer[-1], self.vectors, self.scale, chosen)
+            values.append(layer_output(start, values[-1], layer[:-1], rectified=depth < len(self.layers) - 1))
+        return [*values[:-1], softmax(values[-1], self.labels)]
 
 
 class Vocabulary:
@@ -55,9 +43,9 @@ class Vocabulary:
         self.features = FeatureSet(inputs.embedded)
         self._index = KeyIndex.of(keys)
 
-    def choose(self, sites: Sites) -> Ints:
+    def choose(self, sites: Sites, part: slice = slice(None)) -> Ints:
         """Return [site, feature]: the vectors to add up."""
-        return _vector_numbers(self._index.find(self.features.keys(sites)))
+        return _vector_numbers(self._index.find(self.features.keys(sites, part)))
 
 
 class NetworkScorer(Scorer):
@@ -68,7 +56,7 @@ class NetworkScorer(Scorer):
         self._vocabulary = Vocabulary(design.network, learned["vector_keys"])
         labels = table.shared_labels
         layers = [learned[name] for name in sorted(learned) if name.startswith("layer_")]
-        self._network = Network(learned["vectors"], learned["vector_scales"], layers, len(labels))
+        self._network = Network(aligned(learned["vectors"]), learned["vector_scales"][0], layers, len(labels))
         self._codes = table.derived("codes", lambda: {"codes": all_codes(table)})["codes"]
         self._codes.flags.writeable = False
 
@@ -77,8 +65,11 @@ class NetworkScorer(Scorer):
         return design.rich
 
     def score(self, sites: Sites) -> Scores:
-        codes = look_up_codes(self._codes, self.table.entries(self._counted, sites))
-        probabilities = self._network.probabilities(self._vocabulary.choose(sites), codes)
+        probabilities = np.empty((len(sites), self._network.labels), np.float32)
+        for start in range(0, len(sites), _SITES_AT_ONCE):
+            part = slice(start, start + _SITES_AT_ONCE)
+            codes = look_up_codes(self._codes, self.table.index.find(self._counted.keys(sites, part)))
+            probabilities[part] = self._network.activations(self._vocabulary.choose(sites, part), codes)[-1]
         return Scores(self.table.candidates(sites, shared_labels=True), probabilities)
 
     def evidence(self, site: Sites, label: int) -> list[Evidence]:
@@ -93,7 +84,7 @@ class NetworkScorer(Scorer):
                 codes[variant, counted.index(feature)] = 0
             if feature in embedded:
                 chosen[variant, embedded.index(feature)] = embedded.index(feature)
-        probabilities = self._network.probabilities(chosen, codes).astype(np.float64) + 1e-12
+        probabilities = self._network.activations(chosen, codes)[-1].astype(np.float64) + 1e-12
         own = probabilities[:, self.table.shared_labels == label].sum(axis=1)
         odds = np.log(own / (probabilities.sum(axis=1) - own + 1e-12))
         found = zip(
@@ -101,12 +92,6 @@ class NetworkScorer(Scorer):
         )
         evidence = [Evidence(feature, entry, float(weight)) for feature, entry, weight in found if entry >= 0]
         return sorted(evidence, key=lambda row: -abs(row.weight))
-
-
-def all_codes(table: Table) -> Codes:
-    """Return each entry's code, and last the code of no entry."""
-    entries = np.append(np.arange(len(table), dtype=np.int32), np.int32(-1))
-    return encode(dense_counts(table, table.shared_labels), entries, 1)
 
 
 @kernel

@@ -3,25 +3,30 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from pwsd.arrays import Hashes, Ints
+from pwsd.arrays import Floats, Hashes, Ints
+from pwsd.key_index import KeyIndex
 from pwsd.scorers.base import Learned, NetworkInputs
-from pwsd.scorers.refined.count_codes import Codes, dense_counts, held_out_codes
+from pwsd.scorers.refined.count_codes import Codes, held_out_codes
 from pwsd.scorers.refined.descent import Descent
 from pwsd.scorers.refined.network import Network, Vocabulary
+from pwsd.scorers.refined.worth import add_worth
 from pwsd.sites import FeatureSet, Sites
-from pwsd.tables.table import Table
+from pwsd.strings import hashes_of
 
-PASSES = 3
-MAX_VECTORS = 80_000
-_MIN_VECTOR_COUNT = 20
-_SHUFFLED_SITES = 500_000
+# The vectors soon learn the sites by heart, so only a small corpus is read more than once.
+_SITES_TO_LEARN_FROM, _MOST_PASSES = 2_000_000, 2
+_MOST_VECTORS, _MIN_VECTOR_COUNT = 80_000, 20
+_SITES_FOR_THE_VOCABULARY = 1_000_000
+_SHUFFLED_SITES = 250_000
 _BATCH_SITES = 512
 _SHARE_WITHOUT_DISTANT = 0.1
-_WARM_UP_STEPS = 300
+_WARM_UP_SHARE = 0.01
+# The network takes a missing entry for a rare one, so a frequent entry is worth something for its count alone.
+_WORTH_OF_A_COUNT = np.float32(0.002)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -35,37 +40,49 @@ class Passage:
     read: Callable[[], Sites]  # Finds them again, since all passages together would not fit in memory.
 
 
+@dataclass(frozen=True)
+class DenseTable:
+    """A count table in as little memory as the fit allows."""
+
+    index: KeyIndex
+    counts: Ints  # As `dense_counts` gives them.
+    labels: list[str]
+
+
 def fit_network(
-    table: Table, inputs: NetworkInputs, passages: Sequence[Passage], min_count: int, advance: Callable[[float], None]
-) -> Learned:
-    """`passages` come in an order that mixes the inputs. The table has every entry seen `min_count` times."""
+    table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], advance: Callable[[float], None]
+) -> tuple[Learned, Floats]:
+    """Return the network and each entry's worth. `passages` come in an order that mixes the inputs."""
     random = np.random.default_rng(0)
-    vocabulary = Vocabulary(inputs, _frequent_keys(table, inputs, next(_rounds(passages))))
-    embedded, labels = len(inputs.embedded), table.shared_labels
-    descent = Descent(embedded + len(vocabulary.keys), embedded, len(inputs.counted), len(labels), random)
-    counted, counts = FeatureSet(inputs.counted), dense_counts(table, labels)
+    totals = table.counts[:, :-1].sum(axis=1, dtype=np.float32)
+    sample = next(_rounds(passages, _SITES_FOR_THE_VOCABULARY))
+    vocabulary = Vocabulary(inputs, _frequent_keys(table.index, totals, inputs, sample))
+    worth = np.multiply(totals, _WORTH_OF_A_COUNT, out=totals)
+    worth[table.index.find(vocabulary.keys)] = np.inf
+    descent = Descent(len(inputs.embedded) + len(vocabulary.keys), len(inputs.counted), len(table.labels), random)
+    counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
     distant = [inputs.embedded.index(feature) for feature in inputs.distant]
 
-    def prepare(together: list[Passage]) -> tuple[Ints, Codes, Ints]:
-        parts = []
-        for sites in (passage.read() for passage in together):
-            gold = np.searchsorted(labels, table.label_index.find(sites.label)).astype(np.int32)
-            parts.append(
-                (vocabulary.choose(sites), held_out_codes(counts, table.entries(counted, sites), gold, min_count), gold)
-            )
-        chosen, codes, gold = map(np.concatenate, zip(*parts, strict=True))
-        return chosen, codes, gold
+    def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
+        sites = passage.read()
+        gold, entries = labels.find(sites.label), table.index.find(counted.keys(sites))
+        return vocabulary.choose(sites), held_out_codes(table.counts, entries, gold), gold, entries.T
 
-    schedule = [passages[place] for _ in range(PASSES) for place in random.permutation(len(passages))]
-    seen, planned = 0, sum(passage.size for passage in schedule)
-    for chosen, codes, gold in made_ahead(prepare, _rounds(schedule)):
+    def prepare_all(together: list[Passage]) -> list[Any]:
+        return [np.ascontiguousarray(np.concatenate(parts)) for parts in zip(*map(prepare, together), strict=True)]
+
+    seen, size = 0, sum(passage.size for passage in passages)
+    passes = min(-(-_SITES_TO_LEARN_FROM // size), _MOST_PASSES)
+    schedule = [passages[place] for _ in range(passes) for place in random.permutation(len(passages))]
+    for chosen, codes, gold, entries in made_ahead(prepare_all, _rounds(schedule, _SHUFFLED_SITES)):
         chosen[np.ix_(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT, distant)] = distant
         for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
-            seen += len(batch)
-            pace = min(seen / (_WARM_UP_STEPS * _BATCH_SITES), 1 - seen / planned)
-            descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
-        advance(seen / planned)
-    return _stored(descent.network, vocabulary.keys)
+            done = (seen := seen + len(batch)) / (passes * size)
+            pace = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
+            lesson = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
+            add_worth(worth, entries.take(batch, axis=0), descent.network, lesson)
+        advance(done)
+    return _stored(descent.network, vocabulary.keys), worth
 
 
 def made_ahead(make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -80,24 +97,28 @@ def made_ahead(make: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
             yield coming.result()
 
 
-def _rounds(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
-    """Group passages into what is shuffled together."""
+def _rounds(passages: Sequence[Passage], sites: int) -> Iterator[list[Passage]]:
+    """Group passages, so many sites together."""
     together, size = [], 0
     for passage in passages:
         together, size = [*together, passage], size + passage.size
-        if size >= _SHUFFLED_SITES:
+        if size >= sites:
             yield together
             together, size = [], 0
     if together:
         yield together
 
 
-def _frequent_keys(table: Table, inputs: NetworkInputs, passages: Sequence[Passage]) -> Hashes:
-    features = FeatureSet(inputs.embedded)
-    keys = np.unique(np.concatenate([np.unique(features.keys(passage.read())) for passage in passages]))
-    entries = table.index.find(keys)
-    totals = np.where(entries >= 0, table.totals()[entries], 0)
-    return keys[np.argsort(-totals, kind="stable")[: min(MAX_VECTORS, np.count_nonzero(totals >= _MIN_VECTOR_COUNT))]]
+def _frequent_keys(index: KeyIndex, totals: Floats, inputs: NetworkInputs, passages: Sequence[Passage]) -> Hashes:
+    features, found = FeatureSet(inputs.embedded), {}
+    for passage in passages:
+        keys = features.keys(passage.read()).ravel()
+        entries = index.find(keys)
+        is_frequent = (entries >= 0) & (totals[entries] >= _MIN_VECTOR_COUNT)
+        entries, firsts = np.unique(entries[is_frequent], return_index=True)
+        found.update(zip(entries.tolist(), keys[is_frequent][firsts].tolist(), strict=True))
+    commonest = sorted(found, key=lambda entry: (-totals[entry], entry))[:_MOST_VECTORS]
+    return np.array([found[entry] for entry in commonest], np.uint64)
 
 
 def _stored(network: Network, keys: Hashes) -> Learned:
@@ -105,4 +126,4 @@ def _stored(network: Network, keys: Hashes) -> Learned:
     scale = np.quantile(np.abs(network.vectors[:10_000]), 0.99999) / 127
     vectors = np.clip(np.rint(network.vectors / scale), -127, 127).astype(np.int8)
     layers = {f"layer_{depth}": layer for depth, layer in enumerate(network.layers)}
-    return {"vector_keys": keys, "vectors": vectors, "vector_scales": network.scales * np.float32(scale), **layers}
+    return {"vector_keys": keys, "vectors": vectors, "vector_scales": np.array([scale], np.float32), **layers}

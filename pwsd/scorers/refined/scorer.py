@@ -7,8 +7,6 @@ from pwsd.settings import BuildSettings
 from pwsd.sites import Sites
 from pwsd.tables.table import Table
 
-SITES_FOR_A_NETWORK = 150_000
-
 
 class RefinedScorer(Scorer):
     calibrated = True

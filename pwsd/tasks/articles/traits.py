@@ -56,9 +56,10 @@ def fill_traits(
 
 @inline
 def _same_neighbour(word: Hashes, places: Ints, one: int, other: int, step: int) -> bool:
-    """The earlier word's sentence must hold the neighbour, since a batch may hold nothing before that sentence."""
+    """Only neighbours in the words' own sentences count, since a batch may end or begin at either."""
     inside = places[one, SENTENCE_FIRST] <= one + step <= places[one, SENTENCE_LAST]
-    return inside and other + step < len(word) and word[one + step] == word[other + step]
+    inside &= places[other, SENTENCE_FIRST] <= other + step <= places[other, SENTENCE_LAST]
+    return inside and word[one + step] == word[other + step]
 
 
 @filling_kernel
