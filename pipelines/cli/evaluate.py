@@ -45,6 +45,8 @@ def _command_for(task: str) -> click.Command:
         evaluation = evaluate(task, gold, **given)
         summary = evaluation.summary()
         click.echo(json.dumps(summary) if as_json else "\n".join(_described(summary)))
+        if seen := _trained_on(evaluation.model.manifest, gold):
+            click.echo(f"The model was trained on {seen[0]}, so this figure flatters it; try --folds 10.", err=True)
         if report is not None:
             from pwsd.evaluation.report import report_page
 
@@ -62,6 +64,11 @@ def _check_report(report: str, gold: Sequence[str]) -> None:
         raise UsageError(f"--report would write a web page over {report}; give a new name that ends in .html.")
 
 
+def _trained_on(manifest: Mapping[str, Any], gold: Sequence[str]) -> list[str]:
+    checksums = {found["sha256"] for found in manifest["inputs"]}
+    return [path for path in gold if checksums and Path(path).is_file() and files.file_checksum(path) in checksums]
+
+
 def _described(summary: Mapping[str, Any]) -> Iterator[str]:
     yield f"{summary['task']}, {summary['scorer']} scorer, {summary['examples']:,} examples"
     facts = [("accuracy", f"{summary['accuracy']:.2f}%"), ("most frequent label", f"{summary['baseline']:.2f}%")]
@@ -70,6 +77,7 @@ def _described(summary: Mapping[str, Any]) -> Iterator[str]:
         facts += [(title, f"{summary[name]:.2f}%") for title, name in shares]
     if "runs" in summary:
         facts.append(("runs", f"{summary['runs']:,}, each trained on {summary['train_size']:,} examples"))
+    if summary.get("runs", 0) > 1:
         facts.append(("deviation between runs", f"{summary['deviation']:.2f}"))
     if summary["unlabelled"]:
         facts.append(("left out, without a label", f"{summary['unlabelled']:,}"))

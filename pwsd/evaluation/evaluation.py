@@ -66,7 +66,7 @@ def evaluate(
     """
     if task not in JOBS_OF_TASK:
         raise UsageError(f"There is no task {task!r}; choose one of {', '.join(JOBS_OF_TASK)}.")
-    paths = list(map(fspath, [gold] if isinstance(gold, str | PathLike) else gold))
+    paths = [fspath(gold)] if isinstance(gold, str | PathLike) else [fspath(path) for path in gold]
     if sum(way is not None for way in (model, train_size, folds)) > 1:
         raise UsageError("Give only one of --model, --train-size and --folds: the last two train models of their own.")
     if train_size is None and runs is not None:

@@ -75,7 +75,7 @@ def accuracy_by_coverage(outcomes: Outcomes, points: int = 200) -> tuple[Doubles
     order = np.argsort(-outcomes.probability, kind="stable")[: np.count_nonzero(outcomes.answer)]
     # No threshold can part answers of equal probability.
     ends = np.flatnonzero(np.diff(outcomes.probability[order], append=-1))
-    ends = ends[np.unique((ends + 1) * points // len(outcomes), return_index=True)[1][1:].tolist() + [-1][: len(ends)]]
+    ends = ends[np.diff(ends * points // len(outcomes), append=points) > 0]
     return 100 * (ends + 1) / len(outcomes), 100 * np.cumsum(outcomes.right[order])[ends] / (ends + 1)
 
 

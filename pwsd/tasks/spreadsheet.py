@@ -12,7 +12,7 @@ from typing import NamedTuple
 import orjson
 
 from pwsd.errors import InputError
-from pwsd.files import read_input
+from pwsd.files import read_input, split_compression
 
 # A column goes by the first of its names that the header has. The last names are those of Google's homograph data.
 _COLUMN_NAMES = {
@@ -23,6 +23,7 @@ _COLUMN_NAMES = {
     "start": ("start",),
 }
 _REQUIRED = ("sentence", "target", "label")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SEPARATORS = "\t,;|"
 _LINES_ABOVE_HEADER = 20
 _FAULTS_SHOWN = 20
@@ -54,7 +55,10 @@ def read_spreadsheet(path: str) -> list[Row]:
 def parse_spreadsheet(name: str, content: bytes) -> list[Row]:
     """Read a table, or name every row that is wrong."""
     text = decoded(name, content)
-    records = _json_records(name, text) if text.lstrip().startswith("{") else _separated_records(name, text)
+    if not text.strip():
+        raise NoHeaderError(f"{name} is empty; fill it with rows of sentence, target and label.")
+    is_json = text.lstrip().startswith("{") or split_compression(name)[0].lower().endswith(_JSON_SUFFIXES)
+    records = _json_records(name, text) if is_json else _separated_records(name, text)
     rows, faults = [], []
     repeats: Counter[tuple[str, str]] = Counter()
     for line, cells in records:

@@ -1,13 +1,14 @@
 """What WordNet adds to a model of all words: a sense for the words that no example shows."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from pwsd.english.lookup import TAG_NAMES
 from pwsd.english.tags import Tag
 from pwsd.key_index import KeyIndex
-from pwsd.sites import HEAD, Sites
+from pwsd.sites import HEAD, Feature, Sites
 from pwsd.tasks.base import SideCounts
 from pwsd.tasks.senses import forms
 from pwsd.tasks.senses.context import ARTICLE_TAG
@@ -38,7 +39,7 @@ def dictionary_rows() -> SideCounts:
     tagged = [("", head, form, TAG_NAMES[_TAG_OF_PART[head[-1]]]) for head, form in spelled.items() if parts[form] > 1]
     # Without these, "in" would be an inch and "John" a lavatory.
     skipped = [ARTICLE_TAG, *(TAG_NAMES[tag] for tag in Tag if tag not in _CONTENT_TAGS)]
-    rows = {
+    rows: dict[Feature, Sequence[Sequence[str]]] = {
         HEAD: list(senses.items()),
         forms.FORM: [("", head, form) for head, form in spelled.items()],
         forms.FORM_AND_TAG: tagged,

@@ -46,8 +46,8 @@ def find_forms(pieces: Pieces, table: Table) -> tuple[Ints, Ints, Hashes]:
             break
         starts, grown = starts[going], table.commonest_labels(entries[going])
         whole = _entries(table, FORM, grown) >= 0
-        found = starts[whole], starts[whole] + size, grown[whole]
-        first, last, form = (np.concatenate(pair) for pair in zip((first, last, form), found, strict=True))
+        first, last = np.append(first, starts[whole]), np.append(last, starts[whole] + size)
+        form = np.append(form, grown[whole])
         size += 1
         starts, grown = starts[starts + size < len(word)], grown[starts + size < len(word)]
         following = word[starts + size]

@@ -57,7 +57,7 @@ def letter_hashes(data: Bytes, start: Ints, end: Ints, letters: int) -> Hashes:
 def _letter_hashes(data: Bytes, start: Ints, end: Ints, letters: int, table: Ints) -> Hashes:
     hashes = np.empty(len(start), np.uint64)
     for span in range(len(start)):
-        at, stop, state, left = np.int64(start[span]), np.int64(end[span]), HASH_START, abs(letters)
+        at, stop, state, left = start[span] + 0, end[span] + 0, HASH_START, abs(letters)
         if letters < 0:
             at, seen = stop, 0
             while at > start[span] and seen < left:
@@ -75,7 +75,7 @@ def _cut(starts: Ints, ends: Ints, owners: Ints, data: Bytes, start: Ints, end: 
     """An apostrophe before a last single letter, as in "n't", is no place to cut."""
     count = 0
     for token in range(len(start)):
-        begin, stop = np.int64(start[token]), np.int64(end[token])
+        begin, stop = start[token] + 0, end[token] + 0
         if not flags[token] & _NEVER_CUT:
             for at in range(begin + 1, stop - 1):
                 byte = data[np.uint64(at)]

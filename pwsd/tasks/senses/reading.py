@@ -13,7 +13,7 @@ from pwsd import files
 from pwsd.errors import InputError
 from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
 from pwsd.tasks.senses.passages import Passage, Tag, Target
-from pwsd.tasks.spreadsheet import NoHeaderError, parse_spreadsheet
+from pwsd.tasks.spreadsheet import NoHeaderError, Row, parse_spreadsheet, refuse
 
 MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
 _KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)
@@ -60,10 +60,23 @@ def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
         if named or not _BESIDE_TABLES.search(files.split_compression(name)[0]):
             raise
         return []
-    tags = (Tag(row.lemma.lower(), (row.label,), row.where) for row in rows)
-    return [
-        Passage(row.sentence.encode(), [Target(row.start, row.end, tag)]) for row, tag in zip(rows, tags, strict=True)
-    ]
+    refuse(list(_slips_of_case(rows)))
+    return [_passage(row) for row in rows]
+
+
+def _passage(row: Row) -> Passage:
+    return Passage(row.sentence.encode(), [Target(row.start, row.end, Tag(row.lemma.lower(), (row.label,), row.where))])
+
+
+def _slips_of_case(rows: Sequence[Row]) -> Iterator[str]:
+    """Find a "Fish" among the "fish". Case is meant in a label that respells its target: "Polish", "reCORD"."""
+    first_seen: dict[tuple[str, str], Row] = {}
+    for row in rows:
+        target, label = row.sentence.encode()[row.start : row.end].decode().casefold(), row.label
+        if label.casefold() != target and label in (label.lower(), label.upper(), label.capitalize(), label.title()):
+            first = first_seen.setdefault((target, label.casefold()), row)
+            if first.label != label:
+                yield f"{row.where}: the label {label!r} differs only in case from the earlier {first.label!r}"
 
 
 def _key_lines(name: str, keys: Mapping[str, _Source]) -> list[list[str]]:
