@@ -1,23 +1,30 @@
 """Run jobs over batches of text: load the models once, tokenize once, and settle what the jobs disagree on."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import asdict
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import cached_property
+
+import numpy as np
 
 from pwsd.annotations import Annotations
 from pwsd.errors import UsageError
 from pwsd.manifest import checksum
 from pwsd.model import Model
-from pwsd.rewrite import select, without_clashes
+from pwsd.rewrite import in_text_order, select, without_clashes
 from pwsd.settings import JobOptions
+from pwsd.strings import Strings
 from pwsd.tasks import JOBS_OF_TASK
 from pwsd.text.batch import Batch
+from pwsd.text.context import context_after
 from pwsd.text.tokenizer import tokenize
 
 JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
 # Where edits clash, the earlier job's stands: no digit may stay unspoken, and `correct` is the surer of the others.
 _REWRITING_JOBS = ("speak", "correct", "restore")
+PIECE_BYTES = 1 << 20  # Work on a text takes some 40 times its size, and slows down beyond the processor's cache.
+_LINE_END, _PARAGRAPH_END = re.compile(rb"\n"), re.compile(rb"\n[ \t\r]*\n")
 
 
 class Annotator:
@@ -51,6 +58,12 @@ class Annotator:
 
     def annotate(self, batch: Batch) -> list[Annotations]:
         """Return the findings of each of `steps`, after the batch's context. No two edits overlap."""
+        if len(batch.texts.data) < 2 * PIECE_BYTES:
+            return self._annotate_whole(batch)
+        parts = [[_shifted(found, shift) for found in self._annotate_whole(piece)] for piece, shift in _pieces(batch)]
+        return [replace(in_text_order(step)[0], task=step[0].task) for step in zip(*parts, strict=True)]
+
+    def _annotate_whole(self, batch: Batch) -> list[Annotations]:
         tokens = tokenize(batch)
         settled: list[Annotations] = []
         for job, task in self.steps:
@@ -61,6 +74,23 @@ class Annotator:
                 settled, found = without_clashes(settled, found)
             settled.append(found)
         return settled
+
+
+def _pieces(batch: Batch) -> Iterator[tuple[Batch, int]]:
+    """Cut a large batch after lines, or wrapped paragraphs. Yield each piece with what to add to its offsets."""
+    data, offsets = batch.texts.data.data, batch.texts.offsets
+    start, context = batch.context, bytes(data[: batch.context])
+    while start < len(data):
+        cut = (_PARAGRAPH_END if batch.wrapped else _LINE_END).search(data, start + PIECE_BYTES)
+        end, shift = cut.end() if cut else len(data), start - len(context)
+        inner = offsets[(start < offsets) & (offsets < end)]
+        content, bounds = context + data[start:end], np.concatenate([[0], inner - shift, [end - shift]])
+        yield Batch(Strings(np.frombuffer(content, np.uint8), bounds), batch.wrapped, len(context)), shift
+        start, context = end, b"" if end in offsets else context_after(content[bounds[-2] :], batch.wrapped)
+
+
+def _shifted(found: Annotations, shift: int) -> Annotations:
+    return replace(found, start=found.start + shift, end=found.end + shift)
 
 
 def _open_models(paths: Sequence[str]) -> dict[str, Model]:

@@ -1,6 +1,5 @@
 """The jobs as Python functions: one for a text, and an ordered stream for many. Each text is a document of its own."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ import orjson
 from pwsd.annotator import Annotator
 from pwsd.errors import InputError, UsageError
 from pwsd.explanation import Decision, explain_batch
+from pwsd.files import AnyPath, path_list
 from pwsd.manifest import MANIFEST_NAME
 from pwsd.records import annotations_to_json
 from pwsd.rewrite import rewrite
@@ -18,17 +18,15 @@ from pwsd.settings import JobOptions
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 
-MAX_TEXT_BYTES = 1 << 30
+MAX_TEXT_BYTES = 256 << 20
 _BATCH_CHARACTERS = 512 << 10
 _COST_OF_A_TEXT = 16  # In characters, so that empty texts fill a batch too.
-
-ModelPath = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
     """The keyword arguments of every function, named as on the command line."""
 
-    model: ModelPath | Sequence[ModelPath] | None
+    model: AnyPath | Sequence[AnyPath] | None
     scorer: str | None
     wrapped: bool
     locale: str
@@ -111,8 +109,7 @@ def annotator_for(jobs: str | Sequence[str] | None, options: Options) -> Annotat
         raise UsageError(f"There is no option {min(unknown)!r}; choose among {', '.join(Options.__annotations__)}.")
     given = dict(options)
     given.pop("model", None)
-    model = options.get("model") or ()
-    paths = tuple(map(str, [model] if isinstance(model, str | os.PathLike) else model))
+    paths = tuple(path_list(options.get("model") or ()))
     names = None if jobs is None else (jobs,) if isinstance(jobs, str) else tuple(jobs)
     return _loaded(names, JobOptions(paths, **given), tuple(map(_build_stamp, paths)))  # type: ignore[arg-type]
 
@@ -158,7 +155,7 @@ def batch_of(texts: Sequence[str], annotator: Annotator) -> Batch:
         wrong = next(text for text in texts if not isinstance(text, str))
         raise TypeError(f"A text must be a str, not {type(wrong).__name__}.") from None
     if len(strings.data) > MAX_TEXT_BYTES:
-        raise InputError(f"A text is longer than {MAX_TEXT_BYTES >> 30} GiB; split it at its empty lines.")
+        raise InputError(f"A text is longer than {MAX_TEXT_BYTES >> 20} MiB; split it at its empty lines.")
     return Batch(strings, annotator.options.wrapped)
 
 

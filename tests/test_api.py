@@ -3,11 +3,15 @@ from itertools import islice, repeat
 
 import numba
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pwsd
-from pwsd import compiling
+from pwsd import annotator, compiling
+from pwsd.api import annotator_for, batch_of
 from pwsd.jit import inline
 from pwsd.model import BUNDLED
+from pwsd.records import annotations_to_json
 from pwsd.tasks import make_task
 from pwsd.tasks.articles.settings import Settings
 from pwsd.training import train
@@ -79,3 +83,13 @@ def test_compiling_is_announced_once_and_for_our_kernels_alone(capsys):
         assert compile_in("yours") == ""
         assert "Compiling" in compile_in("pwsd.ours")
         assert compile_in("pwsd.ours") == ""
+
+
+@given(st.lists(st.lists(st.sampled_from([*TEXTS, "```"]), max_size=6).map("\n".join), max_size=4), st.booleans())
+def test_long_texts_are_cut_without_a_trace(texts, wrapped):
+    jobs = annotator_for(["restore", "correct", "speak", "tag"], {"wrapped": wrapped})
+    batch = batch_of(texts, jobs)
+    whole = annotations_to_json(batch, jobs.annotate(batch)).to_list()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(annotator, "PIECE_BYTES", 10)
+        assert annotations_to_json(batch, jobs.annotate(batch)).to_list() == whole

@@ -4,6 +4,7 @@ import click
 
 from pwsd.settings import JobOptions
 
+from ..own_process import tuned_process
 from .options import job_options
 
 _FILE = click.argument("file", default="-")
@@ -47,6 +48,7 @@ def tag(file: str, options: JobOptions) -> None:
 
 
 def _run(job: str, file: str, diff: bool, options: JobOptions) -> None:
-    from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
+    with tuned_process():
+        from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
 
-    filter_file(job, file, diff, options)
+        filter_file(job, file, diff, options)

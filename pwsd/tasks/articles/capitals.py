@@ -16,7 +16,7 @@ from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.hashing import HASH_START, mix
 from pwsd.jit import filling_kernel, inline
 from pwsd.key_index import place_of
-from pwsd.text.batch import LOOK_BACK_BYTES
+from pwsd.tasks.articles.reach import paragraph_flag, reach
 from pwsd.text.tokens import (
     ALL_CAPS,
     CAPITALIZED,
@@ -33,16 +33,17 @@ WEIGHTS_FILE = Path(__file__).parent / "data" / "capitals.npz"
 WEIGHT_COUNT, WEIGHT_SCALE = 1 << 21, 24  # A stored weight is a byte, in units of 1 / WEIGHT_SCALE.
 
 # A habit is how often the corpus gives a word a capital. A shape tells capitals, digits and marks from small words.
-_CLUES = "word next second after_name habit lone_habit rarity next_habit shape shapes place article seen next_seen"
+_CLUES = """word next second after_name habit lone_habit rarity next_habit shape shapes place article seen
+    next_seen""".split()  # noqa: SIM905
 _FEATURES = """place+article word word+shape word+shapes word+place word+article word+next word+next+second word+seen
     word+next_habit next+shape next+second+place next+habit after_name+shape+place after_name+habit habit+shape+rarity
     habit+shapes habit+shape+next_habit habit+shape+place habit+shape+article lone_habit+shape+next_habit
     habit+shape+seen seen+rarity+place seen+next_seen+shape habit+next_seen+shape+next_habit shapes+place+article"""
-_CLUE_COUNT = len(_CLUES.split())
-_IS_PART = np.array([[clue in feature.split("+") for clue in _CLUES.split()] for feature in _FEATURES.split()])
+_PARTS = np.array([[*sorted(map(_CLUES.index, name.split("+"))), -1, -1, -1][:4] for name in _FEATURES.split()])
 _HABIT_OF_PERCENT = np.searchsorted([1, 2, 4, 8, 15, 25, 40, 60, 75, 85, 92, 96, 99], np.arange(101), "right")
 _SHAPE = CAPITALIZED | ALL_CAPS | HAS_DIGIT | PUNCTUATION
 _SHAPES, _LONGEST_NAME = 4, 8
+_STRIDE = 16  # Words that are compared at once.
 
 
 def name_chances(analysis: Analysis, places: Longs, is_definite: Mask) -> Doubles:
@@ -54,12 +55,11 @@ def name_chances(analysis: Analysis, places: Longs, is_definite: Mask) -> Double
 def weight_places(analysis: Analysis, places: Longs, is_definite: Mask) -> Ints:
     """Return [word, feature]: which weights add up to the log-odds of a capital."""
     words, lexicon = analysis.words, analysis.lexicon
-    found = np.empty((len(places), len(_IS_PART)), np.int32)
+    found = np.empty((len(places), len(_PARTS)), np.int32)
     columns = words.batch.texts.data, words.start, words.end, words.word, words.flags, analysis.notes, analysis.entry
-    tables = lexicon.index.slots, lexicon.capital_percent, _HABIT_OF_PERCENT, _IS_PART
-    # The rest of a paragraph is in the same batch, but the next one may not be.
-    paragraph_start = DOCUMENT_START if words.batch.wrapped else LINE_START
-    _fill_places(found, np.empty(_CLUE_COUNT, np.uint64), places, is_definite, paragraph_start, *columns, *tables)
+    tables = lexicon.index.slots, lexicon.capital_percent, _HABIT_OF_PERCENT, _PARTS
+    clues = np.empty(len(_CLUES), np.uint64)
+    _fill_places(found, clues, places, is_definite, paragraph_flag(words.batch), *columns, *tables)
     return found
 
 
@@ -83,21 +83,29 @@ def _ends_paragraph(flags: Flags, at: int, paragraph_start: int) -> bool:
 
 
 @inline
+def _next_place(word: Hashes, at: int, end: int, one: np.uint64, other: np.uint64) -> int:
+    """Return where either word next stands, or `end`."""
+    while at + _STRIDE <= end:
+        found = False
+        for step in range(_STRIDE):
+            found |= (word[np.uint64(at + step)] == one) | (word[np.uint64(at + step)] == other)
+        if found:
+            break
+        at += _STRIDE
+    while at < end and word[np.uint64(at)] != one and word[np.uint64(at)] != other:
+        at += 1
+    return at
+
+
+@inline
 def _mentions(at: int, paragraph_start: int, start: Ints, word: Hashes, flags: Flags, notes: Bytes) -> tuple[int, int]:
     """Return bits for how the word is written elsewhere in the document, and for what precedes the next word there."""
-    first, end = at, at + 1
-    while first > 0 and not flags[np.uint64(first)] & DOCUMENT_START:
-        if start[np.uint64(first - 1)] < start[at] - LOOK_BACK_BYTES:
-            break
-        first -= 1
-    while end < len(word) and not flags[np.uint64(end)] & paragraph_start:
-        if start[np.uint64(end)] > start[at] + LOOK_BACK_BYTES:
-            break
-        end += 1
+    first, end = reach(at, paragraph_start, start, flags)
     this, following = word[at], word[at + 1] if _in_sentence(flags, at + 1) else np.uint64(0)
     seen = next_seen = 0
-    for other in range(first, end):
-        if word[np.uint64(other)] == this and other != at and not notes[other] & IN_CAPITALS:
+    other = _next_place(word, first, end, this, following)
+    while other < end:
+        if word[other] == this and other != at and not notes[other] & IN_CAPITALS:
             goes_on = _in_sentence(flags, other + 1)
             is_pair = goes_on and word[other + 1] == following
             if notes[other] & OPENS_SENTENCE:
@@ -107,8 +115,9 @@ def _mentions(at: int, paragraph_start: int, start: Ints, word: Hashes, flags: F
             else:
                 in_name = flags[other - 1] & CAPITALIZED or (goes_on and flags[other + 1] & CAPITALIZED)
                 seen |= 16 if is_pair else 32 if in_name else 64
-        elif word[np.uint64(other)] == following and other != at + 1 and not notes[other] & OPENS_SENTENCE:
+        elif word[other] == following and other != at + 1 and not notes[other] & OPENS_SENTENCE:
             next_seen |= (word[other - 1] != this) << (flags[other - 1] & CAPITALIZED != 0)
+        other = _next_place(word, other + 1, end, this, following)
     return seen, next_seen
 
 
@@ -129,7 +138,7 @@ def _fill_places(
     slots: Hashes,
     capital_percent: Bytes,
     habit_of_percent: Longs,
-    is_part: Mask,
+    parts: Longs,
 ) -> None:
     for index in range(len(places)):
         at = places[index]
@@ -137,10 +146,10 @@ def _fill_places(
         rarity = int(np.log2(entry + 256)) if entry >= 0 else flags[at] & HYPHENATED
         if entry < 0:
             entry = entry_for_capitals(data, start[at], end[at], flags[at], slots)
-        reach = shapes = 0
-        while reach < _SHAPES and _in_sentence(flags, at + reach + 1):
-            reach += 1
-            shapes = shapes << 8 | flags[at + reach] & _SHAPE | 1
+        ahead = shapes = 0
+        while ahead < _SHAPES and _in_sentence(flags, at + ahead + 1):
+            ahead += 1
+            shapes = shapes << 8 | flags[at + ahead] & _SHAPE | 1
         after = at + 1
         while after < at + _LONGEST_NAME and _in_sentence(flags, after) and flags[after] & CAPITALIZED:
             after += 1
@@ -151,20 +160,20 @@ def _fill_places(
         context = capital_context(word, flags, at)
 
         clues[0] = word[at]
-        clues[1] = word[at + 1] if reach else np.uint64(0)
-        clues[2] = word[at + 2] if reach > 1 else np.uint64(0)
+        clues[1] = word[at + 1] if ahead else np.uint64(0)
+        clues[2] = word[at + 2] if ahead > 1 else np.uint64(0)
         clues[3] = word[after] if _in_sentence(flags, after) else np.uint64(0)
         clues[4] = habit_of_percent[capital_percent[entry, context]]
         clues[5] = habit_of_percent[capital_percent[entry, 0]]
         clues[6] = rarity
-        clues[7] = habit_of_percent[capital_percent[entries[at + 1], 0]] if reach else 0
-        clues[8] = flags[at + 1] & _SHAPE | context if reach else 3
+        clues[7] = habit_of_percent[capital_percent[entries[at + 1], 0]] if ahead else 0
+        clues[8] = flags[at + 1] & _SHAPE | context if ahead else 3
         clues[9] = shapes
         clues[10] = place
         clues[11] = is_definite[index]
         clues[12], clues[13] = _mentions(at, paragraph_start, start, word, flags, notes)
-        for feature in range(len(is_part)):
+        for feature in range(len(parts)):
             key = mix(HASH_START, np.uint64(feature))
-            for clue in range(len(clues)):
-                key = mix(key, clues[clue]) if is_part[feature, clue] else key
+            for clue in parts[feature]:
+                key = mix(key, clues[clue]) if clue >= 0 else key
             found[index, feature] = key & np.uint64(WEIGHT_COUNT - 1)

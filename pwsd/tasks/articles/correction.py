@@ -2,69 +2,102 @@
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Floats, Longs
+from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
 from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import ARTICLE_BITS
+from pwsd.jit import filling_kernel, inline
 from pwsd.tasks.articles.choices import KIND_OF_ARTICLE, NONE
-from pwsd.text.batch import LOOK_BACK_BYTES
-from pwsd.text.tokens import CAPITALIZED, DOCUMENT_START, LINE_START
+from pwsd.tasks.articles.reach import paragraph_flag, reach
+from pwsd.text.tokens import CAPITALIZED
 
 DEFAULT_CONFIDENCE = 0.5
 # [written, meant], in the order none, a/an, the: a learner's odds of that slip, against writing what was meant.
-SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.07, 0.003, 0]], np.float32)
-# The odds shrink where the writer knows more than the scorer: before a name, and before a noun on its own.
-NAME_FACTOR, LONE_NOUN_FACTOR = 0.15, 0.5
-
-# A writer is as likely careful as a learner, until the text around a phrase tells which.
-CAREFUL_FACTOR = 0.1
-_LEARNER_OMITS, _LEARNER_ADDS = 0.08, 0.055  # The shares of articles left out, and of bare phrases given one.
-# No one phrase may say much, so the finder is doubted; the weight and the shift make up for that on the whole.
-_FINDER_DOUBT, _EVIDENCE_WEIGHT, _EVIDENCE_SHIFT = 0.2, 3, 0.03
-_EVIDENCE_UNITS = 1024  # Whole units add up to the same in any batch.
+SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.07, 0.003, 0]])
+# The odds shrink for a careful writer, and where any writer knows more than the scorer: at a name, or a lone noun.
+_CAREFUL_FACTOR, _NAME_FACTOR, _LONE_NOUN_FACTOR = 0.1, 0.15, 0.5
+_CONFIDENCE_STEPS = 64
 
 
-def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats) -> Floats:
+def _learner_evidence() -> Doubles:
+    """Return [has an article, the finder's confidence in one]: the log-odds that a phrase adds for a learner."""
+    omits, adds = 0.08, 0.055  # A learner's shares of articles left out, and of bare phrases given one.
+    # No one phrase may say much, so the finder is doubted. The weight and the shift make up for that on the whole.
+    doubt, weight, shift = 0.2, 3, 0.03
+    careful = np.linspace(0, 1, _CONFIDENCE_STEPS + 1)
+    learner = careful * (1 - omits) + (1 - careful) * adds
+    chances = np.array([[1 - learner, learner], [1 - careful, careful]]) + doubt
+    return weight * np.log(chances[0] / chances[1]) + shift
+
+
+_EVIDENCE = _learner_evidence()
+
+
+def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: float) -> Floats:
     """Return [site, kind]: the chance of what was meant, given the context and what is written.
 
-    Where the scorer leans to what is written, that is taken as meant.
+    Where no slip could reach the chance `least`, what is written is taken as meant.
     """
-    found = analysis.phrases
-    written = KIND_OF_ARTICLE.take(analysis.article.take(found.start.take(phrases)))
-    meant = np.eye(3, dtype=np.float32).take(written, axis=0)
-    own = chances[np.arange(len(phrases)), written]
-    if not len(doubted := (own < 0.5).nonzero()[0]):
-        return meant
-    phrases, written = phrases[doubted], written[doubted]
-    head = found.head[phrases]
-    factors = CAREFUL_FACTOR + (1 - CAREFUL_FACTOR) * learner_chances(analysis, phrases)
-    factors *= np.where(analysis.words.flags[head] & CAPITALIZED, NAME_FACTOR, 1)
-    factors *= np.where((written != NONE) & (head == found.start[phrases]), LONE_NOUN_FACTOR, 1)
-    # Without their articles, "stopped the looting" holds no noun phrase and "Mix the syrup" is all one. The scorer then
-    # answers another question.
-    is_inside = (phrases > 0) & (found.head[phrases - 1] >= found.start[phrases])
-    factors *= found.phrase_probability[phrases] * ~(is_inside & (found.phrase_probability[phrases - 1] > 0.5))
-    weighed = chances[doubted] * (meant[doubted] + SLIP_ODDS[written] * factors[:, None])
-    meant[doubted] = weighed / np.maximum(weighed.sum(axis=1, keepdims=True), 1e-12)
+    found, words, meant = analysis.phrases, analysis.words, np.zeros_like(chances)
+    phrase_columns = found.start, found.head, found.confidence, found.phrase_probability
+    word_columns = words.start, words.flags, analysis.notes, paragraph_flag(words.batch)
+    _fill_meant(meant, phrases, chances, least, *phrase_columns, *word_columns, KIND_OF_ARTICLE, SLIP_ODDS, _EVIDENCE)
     return meant
 
 
-def learner_chances(analysis: Analysis, phrases: Longs) -> Doubles:
-    """Return the chance that a learner wrote each of these phrases, by its paragraph and the document before it.
+@inline
+def _phrase_factor(phrase: int, has_article: bool, starts: Ints, heads: Ints, is_phrase: Floats, flags: Flags) -> float:
+    """Return how far the scorer can be trusted at a phrase.
 
-    The evidence is how often the writer's use of articles surprises the phrase finder, which reads one sentence only.
+    It sees no articles. So where "stopped the looting" seems to hold no noun phrase, or "Mix the syrup" to be all one,
+    it answers another question.
     """
-    found, words = analysis.phrases, analysis.words
-    has_article = analysis.article.take(found.start) != 0
-    careful = np.abs(found.confidence - ~has_article)
-    slipping = found.confidence * (1 - _LEARNER_OMITS - _LEARNER_ADDS) + _LEARNER_ADDS
-    evidence = np.log((np.abs(slipping - ~has_article) + _FINDER_DOUBT) / (careful + _FINDER_DOUBT))
-    evidence = (_EVIDENCE_WEIGHT * evidence + _EVIDENCE_SHIFT) * (words.flags.take(found.head) & CAPITALIZED == 0)
-    sums = np.append(0, np.rint(evidence * _EVIDENCE_UNITS).astype(np.int64).cumsum())
+    if phrase > 0 and heads[phrase - 1] >= starts[phrase] and is_phrase[phrase - 1] > 0.5:
+        return 0.0
+    factor = is_phrase[phrase] * (_NAME_FACTOR if flags[heads[phrase]] & CAPITALIZED else 1.0)
+    return factor * (_LONE_NOUN_FACTOR if has_article and heads[phrase] == starts[phrase] else 1.0)
 
-    offsets = words.start.take(found.start)
-    here = offsets[phrases]
-    documents = words.start[words.has(DOCUMENT_START)]
-    paragraphs = np.append(documents if words.batch.wrapped else words.start[words.has(LINE_START)], offsets[-1] + 1)
-    first = np.maximum(documents[documents.searchsorted(here, "right") - 1], here - LOOK_BACK_BYTES)
-    end = np.minimum(paragraphs[paragraphs[:-1].searchsorted(here, "right")], here + LOOK_BACK_BYTES)
-    log_odds = (sums[offsets.searchsorted(end)] - sums[offsets.searchsorted(first)]) / _EVIDENCE_UNITS
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+@filling_kernel
+def _fill_meant(
+    meant: Floats,
+    phrases: Longs,
+    chances: Floats,
+    least: float,
+    starts: Ints,
+    heads: Ints,
+    confidence: Floats,
+    is_phrase: Floats,
+    offsets: Ints,
+    flags: Flags,
+    notes: Bytes,
+    paragraph_start: int,
+    kind_of_article: Bytes,
+    slip_odds: Doubles,
+    evidence: Doubles,
+) -> None:
+    for site, phrase in enumerate(phrases):
+        written = kind_of_article[notes[starts[phrase]] & ARTICLE_BITS]
+        own, slips = chances[site, written], 0.0
+        for kind in range(3):
+            slips += chances[site, kind] * slip_odds[written, kind]
+        meant[site, written] = 1
+        if slips <= least * (own + slips):
+            continue
+        factor = _phrase_factor(phrase, written != NONE, starts, heads, is_phrase, flags)
+        if factor * slips <= least * (own + factor * slips):
+            continue
+
+        # The writer is as likely careful as a learner, until the phrases in reach tell which.
+        first, end = reach(int(starts[phrase]), paragraph_start, offsets, flags)
+        other, log_odds = phrase, 0.0
+        while other > 0 and starts[other - 1] >= first:
+            other -= 1
+        while other < len(starts) and starts[other] < end:
+            has_article, step = notes[starts[other]] & ARTICLE_BITS != 0, round(confidence[other] * _CONFIDENCE_STEPS)
+            log_odds += evidence[int(has_article), step] * (flags[heads[other]] & CAPITALIZED == 0)
+            other += 1
+        factor *= _CAREFUL_FACTOR + (1 - _CAREFUL_FACTOR) / (1 + np.exp(-log_odds))
+
+        for kind in range(3):
+            odds = 1.0 if kind == written else factor * slip_odds[written, kind]
+            meant[site, kind] = chances[site, kind] * odds / (own + factor * slips)

@@ -44,8 +44,8 @@ def edit_articles(
     if job == "restore":
         least = RESTORE_THRESHOLD if scorer.calibrated else None
     else:
-        least = DEFAULT_CONFIDENCE if options.confidence is None else options.confidence
-        chances = meant_chances(analysis, phrases, chances)
+        least = DEFAULT_CONFIDENCE if options.confidence is None else float(options.confidence)
+        chances = meant_chances(analysis, phrases, chances, least)
     places, kinds, probability = choose(analysis, phrases, chances, least)
 
     articles = _ARTICLE_OF_KIND[kinds]

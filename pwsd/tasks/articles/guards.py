@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Ints, Longs, Mask
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
 from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel
-from pwsd.text.tokens import SENTENCE_START
+from pwsd.text.tokens import PLACEHOLDER, SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".
 _NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always
@@ -27,10 +27,10 @@ def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool, lea
     """
     phrases, words = analysis.phrases, analysis.words
     chosen = np.empty(len(phrases), np.int64)
-    columns = words.flags, analysis.notes, analysis.tag, english
+    columns = words.word, words.flags, analysis.notes, analysis.tag, english
     first = phrases.start.searchsorted(words.start.searchsorted(words.batch.context)) if words.batch.context else 0
     found = phrases.start, phrases.head, phrases.confidence >= least_confidence
-    return chosen[: _find_editable(chosen, int(first), *found, *columns, _ENDS_NO_PHRASE, keep_articles)]
+    return chosen[: _find_editable(chosen, int(first), *(found + columns), _ENDS_NO_PHRASE, keep_articles)]
 
 
 def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
@@ -52,6 +52,7 @@ def _find_editable(
     starts: Ints,
     heads: Ints,
     is_likely: Mask,
+    word: Hashes,
     flags: Flags,
     notes: Bytes,
     tags: Bytes,
@@ -72,6 +73,7 @@ def _find_editable(
                 is_free &= (heads[other] != head) | (notes[starts[other]] & ARTICLE_BITS == 0)
             if not flags[start] & SENTENCE_START:
                 before = start - 1
+                is_free &= word[before] != PLACEHOLDER  # It may stand for a number or a determiner.
                 is_free &= (notes[before] & ARTICLE_BITS == 0) | (not ends_no_phrase[tags[before]])
         chosen[count] = phrase
         count += is_free

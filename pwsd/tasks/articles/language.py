@@ -16,8 +16,8 @@ from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROT
 Votes = NDArray[np.int8]
 
 _ONLY_ENGLISH = """and of with that this these those which who what when where they their there them she his you your
-    it its are were been being has have had would could should from by about into than then not but or if
-    our 's n't"""
+    it its are were been being has have had would could should from by about into than then not but or if our 's
+    n't"""
 _SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also her
     hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
     fare ore male tag kind rat fast den dig men mine mat met door pain main or ton ma ha oh e x"""
@@ -58,28 +58,31 @@ def _entry_votes() -> Votes:
 
 
 @inline
-def _vote(listed: int, flags: Flags, notes: Bytes, at: int) -> int:
-    flag = flags[at]
-    vote = listed
-    if flag & (PUNCTUATION | HAS_DIGIT | PROTECTED):
-        vote = listed if listed == _FOREIGN_VOTE else 0
-    elif flag & CAPITALIZED:  # A name belongs to no language, though "El" or "Der" may open a sentence.
-        vote = listed if listed > 0 or (listed == _FOREIGN_VOTE and notes[at] & OPENS_SENTENCE) else 0
-        vote //= 2
-    elif listed < 0:
-        within_name = 0 < at < len(flags) - 1 and flags[at - 1] & flags[at + 1] & CAPITALIZED  # Rio de Janeiro
-        vote = _RARE_VOTE if within_name else listed + (_ACCENT_VOTE if flag & NON_ASCII else 0)
-    return vote + (_ENGLISH_VOTE if notes[at] & ARTICLE_BITS == THE else 0)
+def _fill_votes(votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_votes: Votes) -> None:
+    """A name belongs to no language, though "El" or "Der" may open a sentence. Marks of code count against English."""
+    for at in range(len(flags)):
+        votes[at] = entry_votes[np.uint32(entries[at])]
+    for at in range(len(flags)):  # Without branches, so that many words are worked on at once.
+        listed, flag, is_foreign = votes[at], flags[at], votes[at] == _FOREIGN_VOTE
+        as_mark = listed * is_foreign
+        as_name = listed * ((listed > 0) | is_foreign & (notes[at] & OPENS_SENTENCE != 0)) >> 1
+        as_word = listed + _ACCENT_VOTE * ((listed < 0) & (flag & NON_ASCII != 0))
+        vote = as_mark if flag & (PUNCTUATION | HAS_DIGIT | PROTECTED) else as_name if flag & CAPITALIZED else as_word
+        votes[at] = vote + _ENGLISH_VOTE * (notes[at] & ARTICLE_BITS == THE)
+    for at in range(1, len(flags) - 1):
+        within_name = flags[at - 1] & ~flags[at] & flags[at + 1] & CAPITALIZED != 0  # Rio de Janeiro
+        is_inside = (flags[at] | flags[at + 1]) & (SENTENCE_START | PUNCTUATION) == 0
+        votes[at] = max(votes[at], _RARE_VOTE) if within_name & is_inside else votes[at]
 
 
 @filling_kernel
 def _judge(english: Mask, votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_votes: Votes) -> None:
+    _fill_votes(votes, entries, flags, notes, entry_votes)
     first = carried = 0
     while first < len(flags):
         end, total, against = first, 0, 0
-        while end < len(flags) and (end == first or not flags[end] & SENTENCE_START):
-            vote = _vote(int(entry_votes[np.uint64(entries[end])]), flags, notes, end)
-            votes[end], total, against = vote, total + vote, against + min(vote, 0)
+        while end < len(flags) and (end == first or not flags[np.uint64(end)] & SENTENCE_START):
+            total, against = total + votes[np.uint64(end)], against + min(votes[np.uint64(end)], 0)
             end += 1
         total += 0 if flags[first] & LINE_START else carried
         verdict = total > 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from pwsd.settings import JobOptions
 from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.strings import Strings, hashes_of
 from pwsd.tables.table import Table
-from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym
-from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION
+from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym, plain_openings
+from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, Tokens
 
 # The case tells "a US firm" from "an usher", and "an LED" from "a led horse".
 SOUND = Feature("sound", ("word", "case"), by_head=False)
@@ -27,10 +28,11 @@ _MOST_OPENING_MARKS = 3
 
 
 def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
-    """Return a site for each word that directly follows "a" or "an"."""
+    """Return a site for each word that directly follows "a" or "an", unless its first letters tell the sound."""
     words, article = analysis.words, analysis.notes & (ARTICLE_BITS | IN_TITLE | IN_CAPITALS)
     places = np.flatnonzero((article == A) | (article == AN))
     is_word = words.flags[places] & (PUNCTUATION | PROTECTED) == 0
+    is_word &= np.isnan(_plain_chances(words, places))
     places = places[is_word & ~_IS_DIGIT[words.batch.texts.data[words.start[places]]]]
 
     def spellings() -> Strings:
@@ -56,6 +58,29 @@ def sounded_words(analysis: Analysis, places: Longs) -> Longs:
 
 def vowel_chances(analysis: Analysis, sounded: Longs, table: Table, options: JobOptions) -> Doubles:
     """Return the chance that each of these words takes "an"; a half for marks and code, which have no known sound."""
+    chances = _plain_chances(analysis.words, sounded)
+    if len(doubtful := np.isnan(chances).nonzero()[0]):
+        chances[doubtful] = _learned_chances(analysis, sounded[doubtful], table, options)
+    return chances
+
+
+def _plain_chances(words: Tokens, places: Longs) -> Doubles:
+    """Return 1 or 0 where a word's first two letters tell whether it takes "an", and otherwise NaN."""
+    data, start = words.batch.texts.data, words.start[places]
+    chances = _opening_chances()[data[start], data[np.minimum(start + 1, words.end[places] - 1)]]
+    chances[words.flags[places] & PROTECTED != 0] = np.nan
+    return chances
+
+
+@cache
+def _opening_chances() -> Doubles:
+    chances = np.full((256, 256), np.nan)
+    for pair, is_vowel in plain_openings().items():
+        chances[tuple(pair.encode())] = is_vowel
+    return chances
+
+
+def _learned_chances(analysis: Analysis, sounded: Longs, table: Table, options: JobOptions) -> Doubles:
     words, tokens = analysis.words, analysis.tokens
     source = analysis.source[sounded]
     flags = tokens.flags[source]

@@ -1,6 +1,7 @@
 """Whether a word opens with a vowel sound, guessed from its spelling."""
 
 import re
+import string
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -32,6 +33,9 @@ _OPENS_WITH_Y_OR_W = re.compile(
 )
 _OPENS_WITH_VOWEL = re.compile(r"[aeiouæœø]|y[^aeiouy]|x(?:box|mas|[^aeiouyh])|nth$")
 _DOUBTFUL_START = re.compile(r"[huxy]|e[uw]|o(?:n[ec]|[ua])|[^a-z]")
+_PLAIN_OPENING = re.compile(
+    r"(?i:[bcdgjkpqtvwz])|[flmnrs][aeiou]|[FLMNRS][aou]|(?P<vowel>[aiAI][a-z]|[eE][a-tvx-z]|[oO][b-mo-tv-z])"
+)
 # Careful writers use either article before these.
 _VARIANTS = re.compile(
     r"""histor | habitu | herb | homage | hotel | heroic | hypothe | horr[ei][nf] | hilari | heredit | hispan | hyster
@@ -41,9 +45,15 @@ _VARIANTS = re.compile(
 )
 
 
+def plain_openings() -> dict[str, bool]:
+    """Return the pairs of first characters that leave no doubt, each with whether it is a vowel sound."""
+    pairs = (first + second for first in string.ascii_letters for second in string.printable)
+    return {pair: found.lastgroup == "vowel" for pair in pairs if (found := _PLAIN_OPENING.match(pair))}
+
+
 def first_part(word: str) -> str:
-    """Return the letters before any hyphen, digit or full stop."""
-    found = _FIRST_PART.match(word)
+    """Return the letters before any hyphen, digit or full stop, without Markdown's _emphasis_."""
+    found = _FIRST_PART.match(word.lstrip("_"))
     return found[0] if found else word
 
 

@@ -43,7 +43,7 @@ def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Fl
     start, end, packed = (np.empty(len(places), np.int32) for _ in range(3))
     word_columns = analysis.source, analysis.article_token, analysis.notes
     token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags
-    if _fill_edits(start, end, packed, places, articles, probability, name_chance, *word_columns, *token_columns):
+    if _fill_edits(start, end, packed, places, articles, probability, name_chance, *(word_columns + token_columns)):
         made = packed != _NO_EDIT
         start, end, packed, articles, probability = (
             column[made] for column in (start, end, packed, articles, probability)
@@ -94,7 +94,7 @@ def _spells_article(data: Bytes, start: int, end: int) -> bool:
 
 @inline
 def _seems_to_double(data: Bytes, start: Ints, end: Ints, flags: Flags, first: int, word: int) -> bool:
-    """Tell whether an article at token `first` would stand beside the likeness of another: "type-A", "the .", "a.m."."""
+    """Tell whether an edit at token `first` would touch what looks like another article: type-A, "the .", a.m."""
     at = start[word]
     while at < min(end[word], start[word] + 4) and _is_letter(data[at]):
         at += 1

@@ -115,6 +115,7 @@ def test_the_writers_choice_outweighs_a_slight_preference():
         "an fMRI scan",
         "a UNICEF team",
         'an "honest" man',
+        "an _honest_ man",
         "an 87 percent rise",
         "a 115-step stair",
         "an 11-year wait",
@@ -154,6 +155,7 @@ def test_variants_letters_and_names_keep_their_form(text):
         "```\nopen file in a editor\n```\n",
         '<img alt="picture of a owl">',
         "I saw {name} and %s.",
+        "You have %d new messages.",
         "Der Hund läuft durch den Park und bellt.",
         "Voy a estudiar en la universidad con mi hermano.",
         "Il a une voiture rouge dans le garage.",
@@ -185,3 +187,27 @@ def test_only_articles_change_and_none_is_doubled(text, job, wanted, wrapped):
     assert without_articles(edited) == without_articles(text)
     if not DOUBLED.search(text):
         assert not DOUBLED.search(edited)
+
+
+@pytest.mark.parametrize("text", ["It was the . Problem went away.", "We hired type-A people.", "I saw a.m. flights."])
+def test_no_article_goes_beside_the_likeness_of_one(text):
+    assert edit("restore", text, "the") in (text, text.replace("type-A", "the type-A"))
+
+
+@pytest.mark.parametrize("scorer", ["pwsd", "decision-list", "refined"])
+@pytest.mark.parametrize("classes", [2, 3, 4])
+def test_every_kind_of_model_restores(classes, scorer):
+    task = make_task("articles", Settings(classes=classes, scorer=scorer))
+    tokens = tokenize(Batch(Strings.of(["She is an engineer. We like music. He is the best player.\n\n" * 10])))
+    model = train(task, Examples(tokens.batch, task.sites(tokens)))
+    batch = Batch(Strings.of(["She is engineer. We like music. He is best player."]))
+    restored = rewrite(batch, [task.annotate("restore", tokenize(batch), model.scorer(), JobOptions())])[0]
+    assert restored == "She is an engineer. We like music. He is the best player."
+
+
+def test_a_careful_writer_gets_the_benefit_of_the_doubt():
+    careful = "The old man sold a small house at the end of the road to the son of a friend. " * 8
+    careless = re.sub(r"\b(?:[Tt]he|a) ", "", careful)
+    doubting = 0.0, 0.02, 0.98
+    assert edit("correct", f"{careless}\nWe saw old house.", doubting).endswith("\nWe saw the old house.")
+    assert edit("correct", f"{careful}\nWe saw old house.", doubting).endswith("\nWe saw old house.")
