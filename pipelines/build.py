@@ -25,9 +25,8 @@ from .steps import report_progress, stop_if_aborted
 from .summary import Summary
 
 _MEMORY_OF_PROGRAM = 400 << 20  # Python, Beam, the kernels and the phrase finder.
-# Bytes that a row takes at the peak of each step, and the number of rows past which it gets no faster.
-COUNTING, MERGING = (64, 8_000_000), (200, 3_000_000)
-_FEWEST_ROWS = 300_000
+# A worker's share of memory for a step: the least that it works in, and where it stops getting faster.
+_LEAST_MEMORY, _MOST_MEMORY = 48 << 20, 512 << 20
 
 
 def build_model(
@@ -61,11 +60,11 @@ def build_model(
             return _from_corpus(run, task, settings, opened)
 
 
-def rows_in_memory(running: RunOptions, cost: tuple[int, int]) -> int:
+def step_memory(running: RunOptions) -> int:
     """The local workers are threads of one program. On a cluster, each is a program of its own."""
     programs = running.workers if running.runner else 1
     spare = (running.memory - programs * _MEMORY_OF_PROGRAM) // running.workers
-    return max(_FEWEST_ROWS, min(spare * 3 // 5 // cost[0], cost[1]))
+    return max(_LEAST_MEMORY, min(spare * 3 // 5, _MOST_MEMORY))
 
 
 def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:
@@ -91,7 +90,7 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
 
     from pwsd.building.finishing import Finishing  # Not at the top: a rebuild with nothing to do needs no kernels.
 
-    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", rows_in_memory(run.options, MERGING), _advance)
+    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", step_memory(run.options), _advance)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     summary = _published(run, files, reports(), cached_inputs=cached_inputs)
@@ -103,19 +102,17 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
 
 def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
     pieces = run.pieces(inputs)
-    results = run.steps(
-        "Counting", partial(_count_piece, task, settings, rows_in_memory(run.options, COUNTING)), pieces
-    )
+    results = run.steps("Counting", partial(_count_piece, task, settings, step_memory(run.options)), pieces)
     counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
     for piece, result in zip(pieces, results, strict=True):
         counted[piece.input].pieces.append((_prefix(piece), result))
     return counted
 
 
-def _count_piece(task: str, settings: CorpusSettings, rows: int, piece: Piece) -> dict[str, Any]:
+def _count_piece(task: str, settings: CorpusSettings, memory: int, piece: Piece) -> dict[str, Any]:
     from pwsd.building.counting import count_piece
 
-    return count_piece(make_task(task, settings), read_batches(piece), _prefix(piece), rows)
+    return count_piece(make_task(task, settings), read_batches(piece), _prefix(piece), memory)
 
 
 def _prefix(piece: Piece) -> str:

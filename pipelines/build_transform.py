@@ -20,7 +20,7 @@ from pwsd.tasks import make_task, settings_of
 from pwsd.text.batch import Batch
 
 from .beam_import import beam
-from .build import COUNTING, MERGING, rows_in_memory
+from .build import step_memory
 from .options import RunOptions
 from .publishing import beside, check_replaceable, locked, publish_folder
 
@@ -63,8 +63,8 @@ class BuildModel(beam.PTransform):
         content = hashlib.sha256()
         for text in ordered:
             content.update(hashlib.sha256(text).digest())
-        task, rows = make_task(self._task, self._settings), rows_in_memory(RunOptions.of(1), COUNTING)
-        counted = count_piece(task, self._batches(ordered), f"{self._work}/{name}", rows)
+        task, memory = make_task(self._task, self._settings), step_memory(RunOptions.of(1))
+        counted = count_piece(task, self._batches(ordered), f"{self._work}/{name}", memory)
         return (f"{self._work}/{name}", counted), (name, content.hexdigest())
 
     def _batches(self, texts: Sequence[bytes]) -> Iterator[Batch]:
@@ -73,7 +73,7 @@ class BuildModel(beam.PTransform):
             yield Batch(Strings.of_bytes([text for _, text in together]), self._wrapped)
 
     def _finish(self, parts: Sequence[CountedPart]) -> str:
-        finishing = Finishing(self._task, self._settings, self._work, rows_in_memory(RunOptions.of(1), MERGING))
+        finishing = Finishing(self._task, self._settings, self._work, step_memory(RunOptions.of(1)))
         try:
             pieces, inputs = [piece for piece, _ in parts], [named for _, named in parts]
             files = finishing.model_files(pieces, inputs, lambda _, function, items: [*map(function, items)])

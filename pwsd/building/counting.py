@@ -14,12 +14,16 @@ from pwsd.text.tokenizer import tokenize
 from pwsd.training import counted_features
 
 SHARDS = 16
+_BYTES_OF_A_VALUE = 14  # Of each slot and each feature of a site, at the peak of counting.
 # Fewer rows are not worth splitting by shard until they have been merged with others.
 _ROWS_WORTH_SPLITTING = 200_000
 
 
-def count_piece(task: Task, batches: Iterable[Batch], prefix: str, rows_in_memory: int) -> dict[str, Any]:
-    """Write runs and passages to files whose paths start with `prefix`, and describe them."""
+def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) -> dict[str, Any]:
+    """Write runs and passages to files whose paths start with `prefix`, and describe them.
+
+    Sites wait to be counted together until that would take about `memory` bytes.
+    """
     features = counted_features(task)
     waiting: dict[tuple[Feature, ...], list[Sites]] = {}
     runs: list[dict[str, Any]] = []
@@ -48,7 +52,7 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, rows_in_memor
                 if kind is not features:
                     side_positions.update(feature.position for feature in kind)
                 waiting.setdefault(kind, []).append(part.detached())
-                if sum(map(len, waiting[kind])) * len(kind) >= rows_in_memory:
+                if sum(map(len, waiting[kind])) * (len(part.slots) + len(kind)) * _BYTES_OF_A_VALUE >= memory:
                     spill(kind)
         for kind in list(waiting):
             spill(kind)

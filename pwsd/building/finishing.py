@@ -28,6 +28,7 @@ SizedRun = tuple[str, int]
 SITES_FOR_A_NETWORK = 150_000
 _ENTRIES_TRIED_FOR_ONE_KEPT = 2
 _MOST_RUNS_AT_ONCE = 100  # Each is an open file.
+_BYTES_OF_MERGED_ROW = 160
 _BYTES_OF_ROW = 4  # Only for sharing the work out, and for showing progress.
 
 
@@ -58,8 +59,12 @@ class Finishing:
     task: str
     settings: CorpusSettings
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
-    rows_in_memory: int
+    memory: int  # About how many bytes a merge may take.
     advance: Callable[[float], None] = lambda share: None  # Told the share done of the fit, a single long step.
+
+    @property
+    def rows_in_memory(self) -> int:
+        return self.memory // _BYTES_OF_MERGED_ROW
 
     def model_files(
         self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]], run: RunSteps

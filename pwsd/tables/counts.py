@@ -3,17 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
 
-from pwsd.arrays import Hashes, Ints, Longs, Mask
-from pwsd.jit import kernel
+from pwsd.arrays import Bytes, Hashes, Ints, Longs, Mask
+from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex
 from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.strings import Strings
-from pwsd.tables.grouping import group_rows, renumbered, used_values
+from pwsd.tables.grouping import Ranking, group_rows, renumbered
 
 HEAD_COLUMN, POSITION_COLUMN, FIRST_WORD_COLUMN, LABEL_COLUMN = 0, 1, 2, -1
 
@@ -36,10 +35,8 @@ class Counts:
 
     def compacted(self) -> "Counts":
         """Drop the strings that no row uses."""
-        used = used_values(self.ids, len(self.strings))
-        used[0] = True
-        places = np.cumsum(used, dtype=np.int32) - np.int32(1)
-        return Counts(self.strings.take(np.flatnonzero(used)), renumbered(self.ids, places), self.count)
+        used = Ranking.of(self.ids, len(self.strings), with_zero=True)
+        return Counts(self.strings.take(used.values), renumbered(self.ids, used.ranks), self.count)
 
     def entry_at(self, row: int) -> tuple[str, ...]:
         return tuple(self.strings[place] for place in self.ids[:LABEL_COLUMN, row])
@@ -75,23 +72,37 @@ def count_sites(sites: Sites, features: Sequence[Feature]) -> Counts:
     return next(count_by_shard([sites], features, shards=1))
 
 
-def count_by_shard(batches: Sequence[Sites], features: Sequence[Feature], shards: int) -> Iterator[Counts]:
-    """Yield each shard's counts. A row's shard is a hash of its head, or else of its word's first part."""
+def count_by_shard(batches: list[Sites], features: Sequence[Feature], shards: int) -> Iterator[Counts]:
+    """Yield each shard's counts. A row's shard is a hash of its head, or else of its word's first part.
+
+    The list is emptied on the way, to free its memory.
+    """
     feature_set = FeatureSet(features)
-    positions = Strings.of(feature.position for feature in features)
-    strings, hashes, _ = _distinct_sorted([positions, *(sites.spellings() for sites in batches)])
-    places = KeyIndex.of(hashes)
-    # A site's ids: its slots, then its head, label and the empty string, where the padding -1 points.
     slots = feature_set.slot_numbers(batches[0].slots)
     slots = np.pad(slots, ((0, 0), (0, int(not feature_set.width))), constant_values=-1)
-    site_ids = np.concatenate([_site_ids(sites, places) for sites in batches], axis=1)
+    positions = Strings.of(feature.position for feature in features)
+    strings, hashes, _ = _distinct_sorted([positions, *(sites.spellings() for sites in batches)])
+    places, shard_of = KeyIndex.of(hashes), _shard_of(hashes, shards)
+    site_ids = _site_ids(batches, places, shard_of)
     head, label = len(site_ids) - 3, len(site_ids) - 2
+    # Where each column of a feature's rows comes from. The padding -1 points to the empty string.
     sources = np.column_stack([np.where(feature_set.by_head, head, -1), slots, np.full(len(slots), label)])
+    leading = np.where(feature_set.by_head, head, slots[:, 0]).tolist()
+    sites_of = {source: _by_shard(shard_of[site_ids[source]], shards) for source in set(leading)}
     position_ids = places.find(feature_set.positions)
-    rows, bounds = _rows_by_shard(site_ids, sources, position_ids, _shard_of(hashes, shards), shards)
-    del site_ids
-    for start, end in pairwise(bounds):
-        yield Counts(strings, *group_rows(rows[:, start:end], np.ones(end - start, np.int64), len(strings)))
+
+    def counted(shard: int, chosen: Longs) -> tuple[Ints, Longs]:
+        members = [sites_of[leading[feature]][shard] for feature in chosen]
+        rows, end = np.empty((sources.shape[1] + 1, sum(map(len, members))), np.int32), 0
+        for feature, sites in zip(chosen, members, strict=True):
+            end = _add_rows(rows, end, site_ids, sites, sources[feature], position_ids[feature])
+        return group_rows(rows[:, :end], None, len(strings))
+
+    # Back-off rows sort first. Apart, the rows of each kind are narrow enough to sort fast.
+    kinds = [np.flatnonzero(feature_set.by_head == by_head) for by_head in np.unique(feature_set.by_head)]
+    for shard in range(shards):
+        ids, count = zip(*(counted(shard, chosen) for chosen in kinds), strict=True)
+        yield Counts(strings, np.concatenate(ids, axis=1), np.concatenate(count))
 
 
 def split_by_shard(counts: Counts, shards: int) -> Iterator[Counts]:
@@ -131,49 +142,48 @@ def _distinct_sorted(parts: Sequence[Strings]) -> tuple[Strings, Hashes, list[In
     return given.take(firsts), hashes[firsts], np.split(places[first_seen[1:]], ends[:-1])
 
 
-def _shard_of(hashes: Hashes, shards: int) -> Ints:
-    return ((hashes >> np.uint64(32)) % np.uint64(shards)).astype(np.int32)
+def _shard_of(hashes: Hashes, shards: int) -> Bytes:
+    return ((hashes >> np.uint64(32)) % np.uint64(shards)).astype(np.uint8)
 
 
-def _site_ids(sites: Sites, places: KeyIndex) -> Ints:
-    hashes = np.vstack([sites.values, sites.head, sites.label])
-    ids = places.find(hashes)
-    if np.count_nonzero(ids >= 0) != np.count_nonzero(hashes):
-        raise ValueError("the sites' spellings lack one of their heads, labels or values")
-    return np.vstack([ids, np.zeros(len(sites), np.int32)])
+def _by_shard(shard_of_site: Bytes, shards: int) -> list[Ints]:
+    order = np.argsort(shard_of_site, kind="stable").astype(np.int32)
+    return np.split(order, np.cumsum(np.bincount(shard_of_site, minlength=shards))[:-1])
 
 
-@kernel
-def _rows_by_shard(site_ids: Ints, sources: Longs, positions: Ints, shard_of: Ints, shards: int) -> tuple[Ints, Longs]:
-    """Lay out a row for each feature of each site. `sources[feature]` says where its columns come from."""
-    site_count = site_ids.shape[1]
-    places = np.empty((len(sources), site_count), np.int32)
-    bounds = np.zeros(shards + 2, np.int64)
-    for feature in range(len(sources)):
-        source, shard = sources[feature], places[feature]
-        leading = site_ids[source[0] if source[0] >= 0 else source[1]]
-        for site in range(site_count):
-            shard[site] = shard_of[leading[site]]
-        for part in source:
-            ids = site_ids[part]
-            for site in range(site_count):
-                shard[site] = shards if ids[site] < 0 else shard[site]  # Incomplete rows go past the last shard.
-        for site in range(site_count):
-            bounds[shard[site] + 1] += 1
-    free = np.zeros(shards + 1, np.int64)
-    for number in range(shards + 1):
-        free[number] = bounds[number]
-        bounds[number + 1] += bounds[number]
-    rows = np.empty((sources.shape[1] + 1, bounds[-1]), np.int32)
-    for feature in range(len(sources)):
-        place = places[feature]
-        for site in range(site_count):
-            own_shard = place[site]
-            place[site] = free[own_shard]
-            free[own_shard] += 1
-            rows[POSITION_COLUMN, place[site]] = positions[feature]
-        for part in range(sources.shape[1]):
-            column, ids = rows[part + (part > 0)], site_ids[sources[feature, part]]
-            for site in range(site_count):
-                column[np.uint32(place[site])] = ids[site]
-    return rows, bounds[:-1]
+def _site_ids(batches: list[Sites], places: KeyIndex, shard_of: Bytes) -> Ints:
+    """Return [column, site]: the places of the slots' values or -1, then of the head, the label and the empty string.
+
+    Within a batch, the sites whose heads share a shard go together, since they will be read together.
+    """
+    site_ids, end = np.zeros((len(batches[0].slots) + 3, sum(map(len, batches))), np.int32), 0
+    while batches:
+        sites = batches.pop()
+        order = np.argsort(shard_of[places.find(sites.head)], kind="stable")
+        here = slice(end, end := end + len(sites))
+        for ids, hashes in zip(site_ids, [*sites.values, sites.head, sites.label], strict=False):
+            places.find(hashes).take(order, out=ids[here], mode="clip")
+            if np.count_nonzero(ids[here] >= 0) != np.count_nonzero(hashes):
+                raise ValueError("the sites' spellings lack one of their heads, labels or values")
+    return site_ids
+
+
+@filling_kernel
+def _add_rows(rows: Ints, start: int, site_ids: Ints, sites: Ints, sources: Longs, position: int) -> int:
+    """Lay out one feature's row for each of the sites that has all its parts, and return where the rows end."""
+    end, lowest = start + len(sites), 0
+    rows[POSITION_COLUMN, start:end] = position
+    for part in range(len(sources)):
+        column, ids = rows[part + (part > 0)][start:], site_ids[sources[part]]
+        for place in range(len(sites)):
+            column[place] = ids[np.uint32(sites[place])]
+            lowest = min(lowest, column[place])
+    if lowest < 0:
+        end = start
+        for row in range(start, start + len(sites)):
+            is_whole = True
+            for part in range(len(rows)):
+                rows[part, np.uint64(end)] = rows[part, np.uint64(row)]
+                is_whole &= rows[part, np.uint64(row)] >= 0
+            end += is_whole
+    return end

@@ -1,28 +1,52 @@
 """Sort rows of small integers and add up the equal ones.
 
-NumPy sorts 64-bit numbers with vector instructions, several times faster than it sorts anything
-else. So columns are packed into as few words as they fit, each above the row's own number.
+NumPy sorts 64-bit numbers with vector instructions, several times faster than it sorts anything else. So each column
+is replaced by its values' ranks, and the columns are packed into as few words as they fit.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Hashes, Ints, Longs, Mask
-from pwsd.jit import kernel
+from pwsd.arrays import Hashes, Ints, Longs
+from pwsd.jit import filling_kernel, kernel
 
 
-def group_rows(columns: Ints, count: Longs, limit: int) -> tuple[Ints, Longs]:
-    """Return the distinct rows of [column, row] in order, and their summed counts. Values are below `limit`."""
-    words = _packed(columns, limit)
-    order = sorted_order(words)
-    firsts, totals = _add_equal_rows(words, order, count)
+@dataclass(frozen=True)
+class Ranking:
+    """The values that occur in some columns."""
+
+    values: Ints  # In order.
+    ranks: Ints  # Each value's place in `values`.
+
+    @classmethod
+    def of(cls, columns: Ints, limit: int, with_zero: bool = False) -> "Ranking":
+        """`columns` is [column, row], and its values are below `limit`."""
+        ranks, values = np.zeros(limit, np.int32), np.empty(limit + 1, np.int32)
+        ranks[0] = with_zero
+        for column in columns:
+            _mark(ranks, column)
+        return cls(values[: _rank_marked(ranks, values)], ranks)
+
+    @property
+    def bits(self) -> int:
+        return max(len(self.values) - 1, 0).bit_length()
+
+
+def group_rows(columns: Ints, count: Longs | None, limit: int) -> tuple[Ints, Longs]:
+    """Return the distinct rows of [column, row] in order, and their summed counts. Without `count`, each counts 1."""
+    rankings = [Ranking.of(column[None], limit) for column in columns]
+    if count is None and sum(ranking.bits for ranking in rankings) <= 64:
+        return _count_in_one_word(columns, rankings)
+    # Each word keeps its low bits for the row's number, so that sorting it also gives the order.
+    number_bits = max(columns.shape[1], 1).bit_length()
+    words, order = _packed(columns, rankings, number_bits), np.arange(columns.shape[1])
+    for word in words:
+        numbered = _numbered(word, order)
+        numbered.sort()
+        order = _reordered(order, numbered, np.uint64((1 << number_bits) - 1))
+    firsts, totals = _add_equal_rows(words, order, np.ones(len(order), np.int64) if count is None else count)
     return columns.take(firsts, axis=1), totals
-
-
-def used_values(columns: Ints, limit: int) -> Mask:
-    used = np.zeros(limit, np.bool_)
-    for column in columns:
-        _mark(used, column)
-    return used
 
 
 def renumbered(columns: Ints, new_values: Ints, out: Ints | None = None) -> Ints:
@@ -32,53 +56,76 @@ def renumbered(columns: Ints, new_values: Ints, out: Ints | None = None) -> Ints
     return result
 
 
-def key_bits(rows: int) -> int:
-    """Return how many bits of a word are left above a row's number."""
-    return 64 - max(rows, 1).bit_length()
+def _count_in_one_word(columns: Ints, rankings: list[Ranking]) -> tuple[Ints, Longs]:
+    """A sorted word holds the whole row, so no row has to be fetched from its old place."""
+    [word] = _packed(columns, rankings, 0)
+    word.sort()
+    totals = np.empty(len(word), np.int64)
+    word = word[: _keep_distinct(word, totals)]
+    distinct, shift = np.empty((len(columns), len(word)), np.int32), 0
+    for column, ranking in zip(distinct[::-1], rankings[::-1], strict=True):
+        _unpack(column, word, ranking.values, np.uint64(shift % 64), np.uint64((1 << ranking.bits) - 1))
+        shift += ranking.bits
+    return distinct, totals[: len(word)]
 
 
-def sorted_order(words: Hashes) -> Longs:
-    """Order the rows of [word, row], least significant word first. Only the top `key_bits` may be set."""
-    order = np.arange(words.shape[1])
-    for word in words:
-        numbered = _numbered(word, order)
-        numbered.sort()
-        order = _reordered(order, numbered, np.uint64((1 << 64 - key_bits(len(order))) - 1))
-    return order
-
-
-def _packed(columns: Ints, limit: int) -> Hashes:
-    lowest_bit = 64 - key_bits(columns.shape[1])
+def _packed(columns: Ints, rankings: list[Ranking], lowest_bit: int) -> Hashes:
+    """Return [word, row], the least significant word first."""
     places, word, shift = [], 0, lowest_bit
-    for column in columns[::-1]:
-        ranks = np.cumsum(used_values(column[None], limit), dtype=np.int32) - np.int32(1)
-        if bits := max(int(ranks[-1]), 0).bit_length():
-            if shift + bits > 64:
+    for column, ranking in zip(columns[::-1], rankings[::-1], strict=True):
+        if ranking.bits:
+            if shift + ranking.bits > 64:
                 word, shift = word + 1, lowest_bit
-            places.append((word, column, ranks, np.uint64(shift)))
-            shift += bits
+            places.append((word, column, ranking.ranks, np.uint64(shift)))
+            shift += ranking.bits
     words = np.zeros((word + 1, columns.shape[1]), np.uint64)
     for word, *place in places:
         _pack(words[word], *place)
     return words
 
 
-@kernel
-def _mark(used: Mask, column: Ints) -> None:
-    for value in column:
-        used[np.uint32(value)] = True
+@filling_kernel
+def _mark(marks: Ints, column: Ints) -> None:
+    for row in range(len(column)):
+        marks[np.uint32(column[row])] = 1
 
 
-@kernel
+@filling_kernel
+def _rank_marked(marks: Ints, values: Ints) -> int:
+    count = 0
+    for value in range(len(marks)):
+        is_marked, marks[value], values[np.uint64(count)] = marks[value], count, value
+        count += is_marked
+    return count
+
+
+@filling_kernel
 def _renumber(column: Ints, new_values: Ints, target: Ints) -> None:
     for row in range(len(column)):
         target[row] = new_values[np.uint32(column[row])]
 
 
-@kernel
+@filling_kernel
 def _pack(word: Hashes, column: Ints, ranks: Ints, shift: np.uint64) -> None:
     for row in range(len(word)):
         word[row] |= np.uint64(ranks[np.uint32(column[row])]) << shift
+
+
+@filling_kernel
+def _unpack(column: Ints, word: Hashes, values: Ints, shift: np.uint64, mask: np.uint64) -> None:
+    for row in range(len(word)):
+        column[row] = values[(word[row] >> shift) & mask]
+
+
+@filling_kernel
+def _keep_distinct(ordered: Hashes, totals: Longs) -> int:
+    group, times, previous = -1, 0, np.uint64(0)
+    for place in range(len(ordered)):
+        value = ordered[place]
+        is_new = (value != previous) | (place == 0)
+        group, times, previous = group + is_new, 1 if is_new else times + 1, value
+        ordered[np.uint64(group)], totals[np.uint64(group)] = value, times
+    return group + 1
 
 
 @kernel

@@ -41,7 +41,7 @@ def read_section(file: BinaryIO, section: int) -> Iterator[Counts]:
 
 def merge_sorted(sources: Sequence[Iterator[Counts]], rows_in_memory: int) -> Iterator[Counts]:
     """Merge streams of blocks, each in order and cut between entries, into one such stream."""
-    share = rows_in_memory // max(len(sources), 1)
+    share = min(rows_in_memory // max(len(sources), 1), 2 * BLOCK_ROWS)  # More would only miss the cache more.
     waiting: list[list[Counts]] = [[] for _ in sources]
     while True:
         horizons = [_refill(blocks, source, share) for blocks, source in zip(waiting, sources, strict=True)]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -12,7 +11,7 @@ from pwsd.arrays import Ints, Mask
 from pwsd.schema import arrow_schema
 from pwsd.strings import Strings
 from pwsd.tables.counts import FIRST_WORD_COLUMN, HEAD_COLUMN, LABEL_COLUMN, POSITION_COLUMN, Counts, join_counts
-from pwsd.tables.grouping import renumbered, used_values
+from pwsd.tables.grouping import Ranking, renumbered
 
 ROW_GROUP_ROWS = 1 << 19
 _NAMES = arrow_schema("table").names
@@ -107,7 +106,7 @@ def _to_arrow(counts: Counts, single_words: bool) -> list[pa.Array]:
 
 
 def _coded(strings: Strings, ids: Ints) -> pa.DictionaryArray:
-    used = used_values(ids[None], len(strings))
-    [codes] = renumbered(ids[None], np.cumsum(used, dtype=np.int32) - np.int32(1))
-    dictionary = strings.take(np.flatnonzero(used)).to_arrow().cast(pa.string())
+    used = Ranking.of(ids[None], len(strings))
+    [codes] = renumbered(ids[None], used.ranks)
+    dictionary = strings.take(used.values).to_arrow().cast(pa.string())
     return pa.DictionaryArray.from_arrays(codes, dictionary, safe=False)

@@ -34,7 +34,7 @@ def test_workers_memory_and_order_change_no_byte(corpus, tmp_path, monkeypatch, 
     files, reading = sorted(corpus.iterdir()), ReadOptions(part_bytes=4000)
     build_model("articles", files, tmp_path / "a", scorer=scorer, reading=reading, running=RunOptions.of(1))
     # So little room that each batch is spilled, and the runs are merged two at a time.
-    monkeypatch.setattr(build, "rows_in_memory", lambda running, cost: 2000)
+    monkeypatch.setattr(build, "step_memory", lambda running: 200_000)
     monkeypatch.setattr(counting, "_ROWS_WORTH_SPLITTING", 10_000)
     build_model("articles", files[::-1], tmp_path / "b", scorer=scorer, reading=reading, running=RunOptions.of(3))
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
