@@ -13,7 +13,12 @@ from pwsd.settings import JobOptions
 from pwsd.sites import Sites
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, meant_chances
-from pwsd.tasks.articles.guards import can_follow_article, editable_phrases, indefinite_words
+from pwsd.tasks.articles.guards import (
+    can_follow_article,
+    editable_phrases,
+    indefinite_words,
+    possessives_after_articles,
+)
 from pwsd.tasks.articles.language import is_english
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
@@ -54,6 +59,8 @@ def edit_articles(
         articles[indefinite[vowel_chances(analysis, sounded, scorer.table, options) > 0.5]] = AN
     changes = places, articles, probability
     if job == "correct":
+        if len(surplus := possessives_after_articles(analysis, english)):
+            changes = _joined(changes, (surplus, np.zeros(len(surplus), np.uint8), np.ones(len(surplus), np.float32)))
         changes = _with_sounds_mended(changes, analysis, english, scorer, options)
     return as_edits(analysis, *changes)
 
@@ -73,7 +80,9 @@ def _with_sounds_mended(
     wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
     if not wrong:
         return changes
-    places, firsts = np.unique(np.append(changes[0], places[wrong]), return_index=True)
-    articles = np.append(changes[1], np.where(is_an[wrong], A, AN).astype(np.uint8))
-    probability = np.append(changes[2], wrongness[wrong])
-    return places, articles[firsts], probability[firsts]
+    return _joined(changes, (places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]))
+
+
+def _joined(standing: Changes, more: Changes) -> Changes:
+    places, firsts = np.unique(np.append(standing[0], more[0]), return_index=True)
+    return places, np.append(standing[1], more[1])[firsts], np.append(standing[2], more[2])[firsts]

@@ -7,13 +7,15 @@ from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
 from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel
-from pwsd.text.tokens import PLACEHOLDER, SENTENCE_START
+from pwsd.strings import hashes_of
+from pwsd.text.tokens import CAPITALIZED, PLACEHOLDER, SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".
 _NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always
     equals implies exists our us each every any all he she we you they his her my your their this that these those then
     so but for from by can could should would had have not there when""".split()  # noqa: SIM905
 _ALSO_ACRONYMS = ("AM", "IT", "OR", "US")
+_POSSESSIVES = hashes_of(["my", "your", "his", "her", "our", "their"])
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
     np.arange(len(Tag)), [Tag.OPENING, Tag.SYMBOL, Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.ORDINAL, Tag.ADVERB]
@@ -37,6 +39,14 @@ def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
     """Return the words after "a" or "an" in English text, leaving out names such as Nghệ An Province."""
     article = analysis.notes & (ARTICLE_BITS | IN_TITLE)
     return (((article == A) | (article == AN)) & english).nonzero()[0]
+
+
+def possessives_after_articles(analysis: Analysis, english: Mask) -> Longs:
+    """Return the words such as "my" in "the my friend"."""
+    places = (analysis.tag == Tag.POSSESSIVE_PRONOUN.value).nonzero()[0]
+    places = places[analysis.article_token[places] >= 0]
+    is_small = analysis.tokens.flags[analysis.source[places]] & CAPITALIZED == 0  # Not "the My Lai massacre".
+    return places[is_small & english[places] & np.isin(analysis.words.word[places], _POSSESSIVES)]
 
 
 def can_follow_article(analysis: Analysis, place: int) -> bool:

@@ -18,8 +18,8 @@ Votes = NDArray[np.int8]
 _ONLY_ENGLISH = """and of with that this these those which who what when where they their there them she his you your
     it its are were been being has have had would could should from by about into than then not but or if our 's
     n't"""
-_SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also her
-    hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
+_SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also
+    her hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
     fare ore male tag kind rat fast den dig men mine mat met door pain main or ton ma ha oh e x"""
 _FOREIGN = """de la el que y en los las del se por un una con para es al lo como más pero sus le ya su está muy hay yo mi
     tu te nos ir va voy vamos este esta esto eso fue ser sin tiene puede también cuando donde qué él ella

@@ -23,7 +23,9 @@ RIGHT = [
 MENDED = {
     "The shop reported a 87 percent jump in orders.": "The shop reported an 87 percent jump in orders.",
     "They restored a 1864 mill beside an 1,864-acre farm.": "They restored an 1864 mill beside a 1,864-acre farm.",
-    "The ferry left a hour late, which was a honest mistake.": "The ferry left an hour late, which was an honest mistake.",
+    "The ferry left a hour late, which was a honest mistake.": (
+        "The ferry left an hour late, which was an honest mistake."
+    ),
 }
 SENTENCES = [
     ["Take bus no. 14 to the harbour."],

@@ -81,6 +81,8 @@ def test_a_name_is_known_by_its_other_mentions():
         ("The life is short.", "none", "Life is short."),
         ("I like the music.", "none", "I like music."),
         ("I LIKE THE MUSIC.", "none", "I LIKE MUSIC."),
+        ("Thanks for the your help.", "the", "Thanks for your help."),
+        ("A my friend came.", "the", "My friend came."),
         ("The owl flew.", "a/an", "An owl flew."),
         ("A sun rose.", "the", "The sun rose."),
         ("A SUN ROSE AGAIN.", "the", "THE SUN ROSE AGAIN."),
