@@ -21,8 +21,8 @@ _ONLY_ENGLISH = """and of with that this these those which who what when where t
 _SHARED = """i in no me so as do on an to we he is was at am be by go us ten per via son come die man will war also
     her hat bin plus pour par car sale real social total final general natural error color nor ago era base dove fine
     fare ore male tag kind rat fast den dig men mine mat met door pain main or ton ma ha oh e x"""
-_FOREIGN = """de la el que y en los las del se por un una con para es al lo como más pero sus le ya su está muy hay yo mi
-    tu te nos ir va voy vamos este esta esto eso fue ser sin tiene puede también cuando donde qué él ella
+_FOREIGN = """de la el que y en los las del se por un una con para es al lo como más pero sus le ya su está muy hay yo
+    mi tu te nos ir va voy vamos este esta esto eso fue ser sin tiene puede también cuando donde qué él ella
     o os da das dos em um uma não ao aos na nas com foi são mais mas ele ela eu você vou vai é à seu sua pelo pela
     il di che non gli della delle dei nel nella alla sono è più anche si ci ho lui lei io vado questo sul essere
     der und ist nicht ein eine einen einem einer zu mit sich auf für von dem des im ich du er sie wir ihr dich mich
