@@ -1,7 +1,7 @@
 """The annotate job: from dumps to a folder of annotated files."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
@@ -107,7 +107,7 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
     piece, annotator, writing = part.piece, job.annotator, job.writing
     report, counts = Report(piece.input.name), Counter[str]()
 
-    def annotated() -> Iterator[Annotated]:
+    def annotated() -> Generator[Annotated, None, None]:
         for records in read_records(piece, report):
             found = annotator.annotate(records.batch)
             for findings in found:

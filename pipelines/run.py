@@ -4,7 +4,7 @@ import errno
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +23,6 @@ from .publishing import Files, beside, check_replaceable, locked, publish_folder
 from .reading import Report, by_input, report_path
 from .steps import AnyItem, read_json_files, run_steps
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary, is_summary, summary_bytes
-from .workers import Processes
 
 _PARSED_IN_PYTHON = ("mediawiki", "wet", "csv")
 _BYTES_WORTH_PROCESSES = 16 << 20
@@ -40,7 +39,6 @@ class Run:
         self._started, self._clock = datetime.now(UTC), time.monotonic()
         self._reports: Sequence[Report] = ()
         self._resumed = 0
-        self.processes = Processes()
 
     def pieces(self, inputs: Sequence[Input]) -> list[Piece]:
         """Return the pieces of some of the inputs, in order."""
@@ -50,8 +48,7 @@ class Run:
 
         wholes = list(map(whole, inputs))
         large = [piece for piece in wholes if piece.is_large]
-        processes = self.processes if _are_parsed_in_python(large) else None
-        cuts, _ = run_steps("Cutting", cut, large, self.work, self.options, processes)
+        cuts, _ = run_steps("Cutting", cut, large, self.work, self.options, _are_parsed_in_python(large))
         cuts_of = dict(zip(large, cuts, strict=True))
         return [piece for whole in wholes for piece in pieces_of(whole, cuts_of.get(whole, ()))]
 
@@ -60,9 +57,11 @@ class Run:
     ) -> list[Any]:
         """Call a function for each item that no earlier run finished under this label, and return all results."""
         holds_gil = holds_gil and sum(item.size for item in items) > _BYTES_WORTH_PROCESSES
-        holds_gil |= _are_parsed_in_python([item for item in items if isinstance(item, Piece)])
-        processes = self.processes if holds_gil or len(items) >= _ITEMS_WORTH_PROCESSES else None
-        results, resumed = run_steps(label, function, items, self.work, self.options, processes)
+        holds_gil |= _are_parsed_in_python(
+            [piece for item in items if isinstance(piece := getattr(item, "piece", item), Piece)]
+        )
+        holds_gil |= len(items) >= _ITEMS_WORTH_PROCESSES
+        results, resumed = run_steps(label, function, items, self.work, self.options, holds_gil)
         self._resumed += resumed
         return results
 
@@ -148,16 +147,13 @@ def start_run(
             run.work = f"{works}/{digest(version('pwsd'), command, key, reading)}"
             for name in names_in(works):
                 if f"{works}/{name}" != run.work:
-                    remove(f"{works}/{name}")
+                    _remove_work(f"{works}/{name}")
             try:
-                with closing(run.processes):
-                    yield run
+                yield run
             except BaseException as error:
                 run.report_failure(error, works if names_in(run.work) else None)
                 raise
-            # Were the work removed where it lies, a kill could leave markers without their files.
-            remove(f"{run.work}/done")
-            remove(f"{run.work}/reports")
+            _remove_work(run.work)
             remove(works)
     except BaseException as error:
         run.report_failure(error, None)
@@ -180,6 +176,13 @@ def failure_reported(command: str, output: str, options: RunOptions) -> Iterator
     except BaseException as error:
         run.report_failure(error, None)
         raise
+
+
+def _remove_work(folder: str) -> None:
+    """The markers go first, so that a kill leaves none without its files."""
+    for path in f"{folder}/done", f"{folder}/reports", folder:
+        if exists(path):
+            remove(path)
 
 
 def _resolved_output(output: str, options: RunOptions) -> str:

@@ -38,7 +38,7 @@ def option_actions(with_dask: bool) -> dict[str, argparse.Action]:
     """Return Beam's options by flag."""
     if with_dask:
         _import_dask()
-    parser = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
+    parser: Any = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
     for options in PipelineOptions.__subclasses__():
         options._add_argparse_args(parser)
     return {flag: action for action in parser._actions for flag in action.option_strings}

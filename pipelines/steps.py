@@ -11,8 +11,8 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -27,6 +27,7 @@ from .workers import Processes
 _LEAST_ITEM_BYTES = 64 << 10  # What an item costs however small it is.
 _BUNDLE_BYTES = 32 << 20
 _FEWEST_CLUSTER_BUNDLES, _MOST_CLUSTER_BUNDLES = 32, 10_000
+_MEMORY_FOR_A_PROCESS = 768 << 20
 _SECONDS_BETWEEN_LOOKS = 0.25
 
 
@@ -95,7 +96,7 @@ class _Step:
 class _LocalStep:
     """What the workers share with the driver when they are its threads."""
 
-    processes: Processes | None
+    processes: Processes | None = None
     errors: list[Exception] = field(default_factory=list)
 
 
@@ -109,11 +110,11 @@ def run_steps(
     items: Sequence[AnyItem],
     work: str,
     options: RunOptions,
-    processes: Processes | None = None,
+    holds_gil: bool = False,
 ) -> tuple[list[Any], int]:
     """Return each item's result, which must be JSON, and how many of them an earlier run had left.
 
-    The function and the items must pickle. Local workers are threads, or hand their items to `processes`.
+    The function and the items must pickle. `holds_gil` gives local workers processes, if the memory allows.
     """
     name = re.sub(r"\W+", "-", label.lower())
     step = _Step(function, f"{work}/done/{name}", f"{work}/running/{uuid.uuid4().hex}", is_watched())
@@ -121,7 +122,7 @@ def run_steps(
     if waiting := [item for item in items if item.key not in finished]:
         remove(f"{work}/running")  # A killed run may have left workers on a cluster.
         write_bytes(step.running, b"")
-        _run(label, step, waiting, options, processes)
+        _run(label, step, waiting, options, holds_gil)
     return read_json_files([f"{step.markers}/{item.key}" for item in items]), len(items) - len(waiting)
 
 
@@ -150,21 +151,21 @@ def read_json_files(paths: Sequence[str]) -> list[Any]:
         return [json.loads(content) for content in contents]
 
 
-def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, processes: Processes | None) -> None:
-    bundles = _bundles(items, options)
-    local = _LocalStep(processes if options.runner is None and len(bundles) > 1 else None)
-    if local.processes:
-        local.processes.start(len(bundles))
-    from .runner import run_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
-
+def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, holds_gil: bool) -> None:
+    bundles, local = _bundles(items, options), _LocalStep()
     sizes = {item.key: item.size for item in items}
     with ExitStack() as stack:
+        if holds_gil and options.runner is None and len(bundles) > 1 and options.worker_memory >= _MEMORY_FOR_A_PROCESS:
+            local.processes = stack.enter_context(closing(Processes(len(bundles))))
+        from .runner import run_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
+
         _LOCAL_STEPS[step.running] = local
         stack.callback(_LOCAL_STEPS.pop, step.running)
         show = stack.enter_context(progress_bar(label, sum(sizes.values())))
-        thread = stack.enter_context(ThreadPoolExecutor(1))
+        pipeline = _in_background(partial(run_pipeline, label, step.run_bundle, bundles, options))
+        if options.runner is None:  # A cluster may never answer, and its workers stop by themselves.
+            stack.callback(wait, [pipeline])
         stack.callback(remove, step.running)  # On Ctrl-C, before waiting for the workers.
-        pipeline = thread.submit(run_pipeline, label, step.run_bundle, bundles, options)
         while wait([pipeline], _SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)).not_done:
             if show:
                 show(step.bytes_done(sizes))
@@ -175,6 +176,21 @@ def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, pr
     pipeline.result()
     if not sizes.keys() <= set(names_in(step.markers)):
         raise PwsdError(f"The workers left no results in {step.markers}; give a --work-dir that all machines share.")
+
+
+def _in_background(function: Callable[[], None]) -> Future[None]:
+    """Unlike an executor's thread, this one does not keep the process from ending."""
+    future: Future[None] = Future()
+
+    def call() -> None:
+        try:
+            function()
+            future.set_result(None)
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future
 
 
 def _bundles(items: Sequence[Item], options: RunOptions) -> list[bytes]:

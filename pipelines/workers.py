@@ -23,19 +23,14 @@ _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {
 
 
 class Processes:
-    """Started when first needed, and kept for a run's later steps. Several threads may call at once."""
+    """They load the library while the driver goes on. Several threads may call at once."""
 
-    def __init__(self) -> None:
-        self._started: list[subprocess.Popen[bytes]] = []
-        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
-
-    def start(self, count: int) -> None:
-        """Have so many processes. They load the library while the driver goes on."""
-        command = [sys.executable, "-P", "-c", _PROGRAM]
+    def __init__(self, count: int) -> None:
+        command, pipe = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-        while len(self._started) < count:
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-            self._started.append(process)
+        self._started = [subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) for _ in range(count)]
+        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
+        for process in self._started:
             self._idle.put(process)
 
     def call(self, function: Callable[[], None]) -> None:

@@ -21,7 +21,6 @@ from pwsd.errors import InputError, UsageError
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
-AnyPath = str | os.PathLike[str]
 COMPRESSIONS = ("gz", "bz2", "xz", "zst")
 _ARROW_CODECS = {"gz": "gzip", "zst": "zstd"}  # Arrow has no xz, and fails on some sound bz2 files of several members.
 _DECOMPRESSORS: dict[str, Any] = {"bz2": bz2.BZ2Decompressor, "xz": partial(lzma.LZMADecompressor, memlimit=1 << 29)}

@@ -8,8 +8,8 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
-_NO_PROSE = ("ref", "references", "table", "gallery", "math", "chem", "ce", "timeline", "imagemap", "score", "graph")
-_NO_PROSE += ("source", "syntaxhighlight", "pre", "hiero", "mapframe", "templatedata", "includeonly")
+_NO_PROSE = {"ref", "references", "table", "gallery", "math", "chem", "ce", "timeline", "imagemap", "score", "graph"}
+_NO_PROSE |= {"source", "syntaxhighlight", "pre", "hiero", "mapframe", "templatedata", "includeonly"}
 # Files, categories and other languages' pages are listed beside the text, not in it.
 _ASIDE = re.compile(r"\s*(?:(?i:file|image|media|category)|[a-z]{2,3}(?:-[a-z]+)*|simple)\s*:")
 _LEFTOVERS = re.compile(r"'{2,5}|__[A-Z]+__")

@@ -22,7 +22,8 @@ def write(path: str, blocks: Iterable[Annotated], layout: Layout) -> None:
 
 
 def _lines(block: Annotated, layout: Layout) -> pa.LargeStringArray:
-    batch, fields = block.records.batch, block.records.fields
+    batch = block.records.batch
+    fields: pa.RecordBatch | pa.LargeStringArray = block.records.fields
     if isinstance(fields, pa.RecordBatch):
         layout.check_unused(fields.schema.names)
         parts = json_members(fields)
