@@ -11,6 +11,7 @@ from pwsd.arrays import Hashes, Ints, Longs
 from pwsd.model import Model
 from pwsd.sampling import Sample
 from pwsd.scorers.decision_list import DecisionList
+from pwsd.second_opinion import SecondOpinion
 from pwsd.settings import BootstrapSettings
 from pwsd.sites import Sites
 from pwsd.strings import Strings
@@ -76,6 +77,9 @@ class Bootstrap:
         self._batch = Batch(Strings.joined([seeds.batch.texts, sample.sentences]))
         self._sites = Sites.joined([labelled, replace(raw, start=raw.start + shift, end=raw.end + shift)]).detached()
         self._seed_count = len(labelled)
+        self._opinion = None
+        if "refined" in task.settings.scorers():
+            self._opinion = SecondOpinion.of(train(_only(task, "refined"), seeds).scorer(), raw)
         self.unlabelled: Hashes = np.zeros(len(raw), np.uint64)
 
     def rounds(self) -> Iterator[Hashes]:
@@ -86,6 +90,8 @@ class Bootstrap:
             places = self._by_cutoff(rules, settings.label_cutoff) if number else self._by_best_rules(rules)
             earlier, labels = labels, rules.table.labels.hashes()[places] * (places >= 0)
             del rules
+            if self._opinion:
+                labels = self._opinion.completed(labels) if number else self._opinion.checked(labels)
             yield labels
             if number and np.array_equal(labels, earlier):
                 return
@@ -109,7 +115,7 @@ class Bootstrap:
 
 
 def first_labels(rules: DecisionList, seeds: Sites, raw: Sites) -> Ints:
-    """Apply only the best rules of each label. A site that the rules of two labels claim gets -1, as one without any."""
+    """Apply only the best rules of each label. A site that two labels claim gets -1, as one that none does."""
     best = _best_rules(rules, seeds)
     lowest, highest = np.full(len(raw), len(rules.table.labels), np.int32), np.full(len(raw), -1, np.int32)
     for part in rules.parts(raw):

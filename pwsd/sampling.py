@@ -1,4 +1,4 @@
-"""A sample of the sites of raw text, each with its sentence. It is drawn by hash, so no order or batching changes it."""
+"""A sample of the sites of raw text, each with its sentence. Drawn by hash, it owes nothing to their order."""
 
 import io
 from collections.abc import Sequence
@@ -42,16 +42,22 @@ class Sample:
         data, offsets = copy_spans(tokens.batch.texts.data, start[kept], end[kept])
         data[data == _NEWLINE] = _BLANK
         sentences, within = Strings(data, offsets), (sites.start - start)[kept]
-        return cls(sites.head[kept], sentences.hashes() + within.astype(np.uint64) * _ODD, sentences, within.astype(np.int32))
+        return cls(
+            sites.head[kept], sentences.hashes() + within.astype(np.uint64) * _ODD, sentences, within.astype(np.int32)
+        )
 
     @classmethod
     def drawn(cls, parts: Sequence["Sample"], per_head: int) -> "Sample":
         """Keep at most so many sites of each head. A sentence that stands twice counts once."""
-        head, draw, start = (np.concatenate([getattr(part, name) for part in parts]) for name in ("head", "draw", "start"))
+        head, draw, start = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("head", "draw", "start")
+        )
         order = np.unique(draw, return_index=True)[1]
         order = order[np.argsort(head[order], kind="stable")]
         order = order[_ranks(head[order]) < per_head]
-        return cls(head[order], draw[order], Strings.joined([part.sentences for part in parts]).take(order), start[order])
+        return cls(
+            head[order], draw[order], Strings.joined([part.sentences for part in parts]).take(order), start[order]
+        )
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Sample":

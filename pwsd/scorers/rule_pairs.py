@@ -34,7 +34,9 @@ class RulePairs:
 
     @staticmethod
     def paired(first: Feature, second: Feature) -> Feature:
-        return Feature(f"{first.position}&{second.position}", first.slots + second.slots, first.by_head | second.by_head)
+        return Feature(
+            f"{first.position}&{second.position}", first.slots + second.slots, first.by_head | second.by_head
+        )
 
     def features(self) -> list[Feature]:
         """Return a pair for every two positions."""
@@ -53,25 +55,39 @@ class RulePairs:
         """Count the pairs of labelled sites that make a rule."""
         from pwsd.tables.counts import Counts, merge_counts  # Not at the top: only building needs Arrow.
 
-        keys = self._singles.keys(sites) * self._pairable[:, None]
-        site, feature = np.nonzero(keys.T)
-        _, example, single = np.unique(keys[feature, site], return_index=True, return_inverse=True)
         label_hashes, label = np.unique(sites.label, return_inverse=True)
-        counts = np.bincount(single * len(label_hashes) + label[site], minlength=len(example) * len(label_hashes))
-        counts = counts.reshape(-1, len(label_hashes))
+        single, shown_at = self._numbered_singles(sites, settings.min_rule_count)
+        counts = np.zeros((len(shown_at), len(label_hashes)), np.int64)
+        for row in single.T:
+            np.add.at(counts, (row[row >= 0], label[row >= 0]), 1)
         totals = counts.sum(axis=1, keepdims=True)
         strengths = np.log((counts + settings.alpha) / (totals - counts + settings.alpha))
-        usable = ((totals[:, 0] >= settings.min_rule_count) & (counts.max(axis=1) < totals[:, 0]))[single]
-        rows = _count_pairs(site[usable], single[usable], label, np.maximum(strengths, settings.cutoff), settings)
+        single[~np.append(counts.max(axis=1) < totals[:, 0], False)[single]] = -1
+        rows = _count_pairs(single, label, np.maximum(strengths, settings.cutoff), settings)
 
-        feature, site = feature[example][rows[:2]], site[example][rows[:2]]  # [part, row]: one place that shows each.
-        kind, value = self._kind[feature], self._values(sites)[site, feature]
+        feature, site = np.divmod(shown_at[rows[:2]], len(sites))  # [part, row]
+        kind, value = self._kind[feature], sites.values[self._singles.slot_numbers(sites.slots)[feature, 0], site]
         head = (sites.head[site] * self._singles.by_head[feature]).max(axis=0)
         swapped = (kind[0] > kind[1]) | ((kind[0] == kind[1]) & (value[0] > value[1]))
         kind, value = np.where(swapped, kind[::-1], kind), np.where(swapped, value[::-1], value)
         strings = Strings.joined([Strings.of(["", *(pair.position for pair in self.features())]), sites.spellings()])
         hashes = np.vstack([head, self._positions[kind[0], kind[1]], value, label_hashes[rows[2]]])
         return merge_counts([Counts(strings, KeyIndex.of(strings.hashes()).find(hashes).clip(0), rows[3])])
+
+    def _numbered_singles(self, sites: Sites, least: int) -> tuple[Ints, Longs]:
+        """Number the single rules that are seen often enough.
+
+        Return each [site, feature]'s number or -1, and for each number a flat [feature, site] place that shows it.
+        """
+        keys = self._singles.keys(sites)
+        keys[~self._pairable] = 0
+        present = np.flatnonzero(keys)
+        keys = keys.ravel()[present]
+        earliest = KeyIndex.of(keys).find(keys)
+        is_common = np.bincount(earliest, minlength=len(keys)) >= least
+        single = np.full((len(self._singles), len(sites)), -1, np.int32)
+        single.ravel()[present] = np.where(is_common, is_common.cumsum(dtype=np.int32) - 1, -1)[earliest]
+        return single.T, present[is_common]
 
     def _values(self, sites: Sites) -> Hashes:
         """Return [site, feature]."""
@@ -100,11 +116,11 @@ def _pair_keys(
     return keys
 
 
-def _count_pairs(site: Longs, single: Longs, label: Longs, to_beat: Doubles, settings: BuildSettings) -> Longs:
-    """Return rows of (first single, second single, label, count), given which singles each site shows, by site."""
-    order = np.lexsort((single, site))
-    site, single = site[order], single[order]
-    site_end = np.cumsum(np.bincount(site, minlength=len(label)))
+def _count_pairs(singles: Ints, label: Longs, to_beat: Doubles, settings: BuildSettings) -> Longs:
+    """Return rows of (first single, second single, label, count), given the singles of each site, padded with -1."""
+    singles = np.sort(singles, axis=1)
+    sizes = (singles >= 0).sum(axis=1)
+    site, single, site_end = np.arange(len(label), dtype=np.int32).repeat(sizes), singles[singles >= 0], sizes.cumsum()
     arguments = np.argsort(single, kind="stable"), site, single, site_end, label, to_beat
     rows = np.empty((4, len(site)), np.int64)
     while (size := _fill_pairs(rows, *arguments, float(settings.alpha), settings.min_rule_count)) > rows.shape[1]:
@@ -116,8 +132,8 @@ def _count_pairs(site: Longs, single: Longs, label: Longs, to_beat: Doubles, set
 def _fill_pairs(
     rows: Longs,
     by_single: Longs,
-    site: Longs,
-    single: Longs,
+    site: Ints,
+    single: Ints,
     site_end: Longs,
     label: Longs,
     to_beat: Doubles,
@@ -126,6 +142,7 @@ def _fill_pairs(
 ) -> int:
     """Count the partners of one single at a time. Return the number of rows, also of those that found no room."""
     counts, totals = np.zeros(to_beat.shape, np.int32), np.zeros(len(to_beat), np.int32)
+    labels = to_beat.shape[1]
     partners, met, size = np.empty(len(to_beat) + 1, np.int64), 0, 0
     for step in range(len(by_single)):
         at = by_single[step]
@@ -139,11 +156,13 @@ def _fill_pairs(
             continue
         for partner in range(met):
             second, is_rule = partners[partner], False
-            for sense in range(counts.shape[1] if totals[second] >= least else 0):
+            for sense in range(labels if totals[second] >= least else 0):
                 if 2 * counts[second, sense] > totals[second]:
-                    strength = np.log((counts[second, sense] + alpha) / (totals[second] - counts[second, sense] + alpha))
+                    strength = np.log(
+                        (counts[second, sense] + alpha) / (totals[second] - counts[second, sense] + alpha)
+                    )
                     is_rule = strength > max(to_beat[first, sense], to_beat[second, sense]) + 1e-9
-            for sense in range(counts.shape[1]):
+            for sense in range(labels):
                 if is_rule and counts[second, sense]:
                     if size < rows.shape[1]:
                         rows[0, size], rows[1, size], rows[2, size] = first, second, sense

@@ -35,8 +35,8 @@ def amount(written: str, style: Style) -> str:
     whole, above, below = match.groups()
     nth = words.ordinal(below, style).removeprefix("one ")
     name = _PARTS.get(below, Name(nth, nth + "s"))
-    if below == "1":
-        part = f"{words.cardinal(above, style)} over one"
+    if below == "1" or int(below) > 100:
+        part = f"{words.cardinal(above, style)} over {words.cardinal(below, style)}"
     elif above != "1":
         part = f"{words.cardinal(above, style)} {name.many}"
     else:
@@ -87,7 +87,9 @@ def angle(match: Match, style: Style) -> str:
 
 
 def percent(match: Match, style: Style) -> str:
-    return f"{number(match, style)} {'per mille' if match[0][-1] == '‰' else 'per cent' if style.british else 'percent'}"
+    return (
+        f"{number(match, style)} {'per mille' if match[0][-1] == '‰' else 'per cent' if style.british else 'percent'}"
+    )
 
 
 def money(match: Match, style: Style) -> str:

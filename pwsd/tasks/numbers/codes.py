@@ -12,8 +12,20 @@ from pwsd.tasks.numbers.words import Style
 ROMAN = "(?=.)M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 
 _ROAD = re.compile(rf"^{any_of(ROADS)}(?=[ -]?\d)")
-_PIECE = re.compile(rf"(?P<digits>[1-9]\d{{0,2}}(?:,\d{{3}}){{1,7}}(?!\d)|\d+)(?P<ending>(?:{NTH}|s)\b)?(?P<places>\.\d+)?")
-_BETWEEN_DIGITS = {"-": ", ", "–": " to ", ",": ", ", ":": " ", "/": " ", ".": " point ", "+": " plus ", "=": " equals "}
+_PIECE = re.compile(
+    rf"(?P<digits>[1-9]\d{{0,2}}(?:,\d{{3}}){{1,7}}(?!\d)|\d+)(?P<ending>(?:{NTH}|s)\b)?(?P<places>\.\d+)?"
+)
+_BETWEEN_DIGITS = {
+    "-": ", ",
+    "–": " to ",
+    ",": ", ",
+    ":": ", ",
+    "/": ", ",
+    ".": " point ",
+    "+": " plus ",
+    "=": " equals ",
+}
+_CLOSE_PAIR = re.compile(r"\d?[1-9][:/]\d\d?|\d0[:/]\d\d|24/7/365")  # Said without a pause, 20/5 would be 25.
 _POWERS = {"2": " squared", "3": " cubed"}
 
 
@@ -86,7 +98,9 @@ def _in_place(written: str, style: Style, read: Callable[[str], str]) -> str:
     spoken, at = [], 0
     for piece in _PIECE.finditer(written):
         between, run, ending, places = written[at : piece.start()], piece["digits"], piece["ending"], piece["places"]
-        if at and between in _BETWEEN_DIGITS:
+        if at and _CLOSE_PAIR.fullmatch(written):
+            spoken.append(" ")
+        elif at and between in _BETWEEN_DIGITS:
             spoken.append(_BETWEEN_DIGITS[between])
         else:
             spoken.append(" " * (at > 0 and between[:1].isalnum()) + between + " " * between[-1:].isalnum())

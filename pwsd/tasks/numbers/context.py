@@ -1,11 +1,10 @@
 """Describe numbers and what stands around them. A neighbouring number counts as one token, however it is written.
 
 A slot is a fact of the number itself, such as "value"; or a place such as "L1", alone for the word there or with a
-column: a fact of the number there, "stem", "class" and "group" (from the corpus), or "kind" (from `word_classes`).
+column: a fact of the number there, "stem", "gap", "class" and "group" (from the corpus), or "kind" (`word_classes`).
 The columns "words", "stems" and "kinds" are bags: they leave out what a nearer place has shown.
 """
 
-from collections.abc import Callable
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -21,13 +20,25 @@ from pwsd.tasks.numbers.facts import FACTS, facts_of
 from pwsd.tasks.numbers.features import WIDE_REACH, places
 from pwsd.tasks.numbers.spans import Spans
 from pwsd.tasks.numbers.word_classes import CLASS_OF_WORD
-from pwsd.text.tokens import CAPITALIZED, DOCUMENT_START, NUM, PUNCTUATION, SENTENCE_START, Tokens
+from pwsd.text.tokens import (
+    ALL_CAPS,
+    CAPITALIZED,
+    DOCUMENT_START,
+    NUM,
+    PUNCTUATION,
+    SENTENCE_START,
+    SPACE_BEFORE,
+    Tokens,
+)
 
-_UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>")
-_EDGE, _WORD, _CAPITALIZED = hashes_of(_UNLISTED_KINDS)
+_UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>", "<capitals>", "<plural>")
+_EDGE, _WORD, _CAPITALIZED, _CAPITALS, _PLURAL = hashes_of(_UNLISTED_KINDS)
+_GAPS = ("<spaced>", "<joined>")
+_SPACED, _JOINED = hashes_of(_GAPS)
 _LISTED_WORDS = KeyIndex.of(hashes_of(CLASS_OF_WORD))
 _LISTED_KINDS = np.append(hashes_of(CLASS_OF_WORD.values()), np.uint64(0))
 _ROW_OF_PLACE = {place: row for row, place in enumerate(places(WIDE_REACH))}
+_FROM_LEXICON = ("kind", "stem", "stems", "class", "group")
 _NONE = np.uint64(0)
 
 
@@ -51,11 +62,11 @@ class Numbers:
     def sites(self, slots: tuple[str, ...], chosen: Longs) -> Sites:
         """Describe some of the spans. They have no labels."""
         spans, plan = self.spans, _plan(slots)
-        around = _Surroundings(self, chosen, plan.rows)
+        around = _Surroundings(self, chosen, plan)
         values = np.empty((len(slots), len(chosen)), np.uint64)
         values[plan.own_slots] = self.facts[plan.own_facts][:, chosen]
         for column, (targets, rows) in plan.columns.items():
-            values[targets] = around.column(column, int(rows.max()) + 1)[rows]
+            values[targets] = around.column(column)[rows]
         document = np.flatnonzero(spans.tokens.has(DOCUMENT_START)).searchsorted(spans.first[chosen], "right")
         columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
         return Sites(*columns, slots, values, document.astype(np.int32), around.spellings)
@@ -66,6 +77,7 @@ class _Plan(NamedTuple):
     own_facts: Longs
     columns: dict[str, tuple[Longs, Longs]]  # Which slots a column fills, and from which of its rows.
     rows: int
+    lexicon_rows: int
 
 
 @cache
@@ -76,79 +88,82 @@ def _plan(slots: tuple[str, ...]) -> _Plan:
         if place in _ROW_OF_PLACE:
             wanted.setdefault(column or "word", []).append((at, _ROW_OF_PLACE[place]))
     columns = {column: (np.array(pairs)[:, 0], np.array(pairs)[:, 1]) for column, pairs in wanted.items()}
-    rows = max(row for pairs in wanted.values() for _, row in pairs) // 2 * 2 + 2
+    heights = {column: int(rows.max()) + 1 for column, (_, rows) in columns.items()}
     own_slots, own_facts = np.array(own, np.int64).reshape(-1, 2).T
-    return _Plan(own_slots, own_facts, columns, rows)
+    lexicon_rows = max(heights.get(column, 0) for column in _FROM_LEXICON)
+    return _Plan(own_slots, own_facts, columns, max(heights.values()), lexicon_rows)
 
 
 class _Surroundings:
     """[place, site] columns, for the places in the order L1, R1, L2, R2 and so on."""
 
-    def __init__(self, numbers: Numbers, chosen: Longs, rows: int) -> None:
+    def __init__(self, numbers: Numbers, chosen: Longs, plan: _Plan) -> None:
         spans = numbers.spans
-        self._numbers, self._tokens = numbers, spans.tokens
-        self._token, self._span = np.full((2, rows, len(chosen)), -1, np.int32)
+        self._numbers, self._tokens, self._lexicon_rows = numbers, spans.tokens, plan.lexicon_rows
+        self._token, self._span = np.full((2, plan.rows, len(chosen)), -1, np.int32)
         self._word, self._flags = np.zeros(self._token.shape, np.uint64), np.zeros(self._token.shape, np.uint16)
         found = self._token, self._span, self._word, self._flags
         _walk(*found, chosen, spans.first, spans.last, spans.tokens.word, spans.tokens.flags)
-        self._lookups: dict[int, Lookup] = {}
+        self._is_looked_up = self._token[: plan.lexicon_rows] >= 0
 
-    def column(self, name: str, rows: int) -> Hashes:
-        word = self._word[:rows]
+    def column(self, name: str) -> Hashes:
         match name:
             case "word":
-                return word
+                return self._word
+            case "gap":
+                return np.where(self._flags & SPACE_BEFORE != 0, _SPACED, _JOINED)
             case "kind":
-                return self._kinds(rows)
+                return self._kinds
             case "stem":
-                return self._looked_up(rows, lambda lookup: lookup.stem, word)
+                return self._with_words_as(self._lookup.stem, self._word)
             case "class":
-                return self._looked_up(rows, lambda lookup: lookup.fine_class_hash, self._kinds(rows))
+                return self._with_words_as(self._lookup.fine_class_hash, self._kinds)
             case "group":
-                return self._looked_up(rows, lambda lookup: lookup.coarse_class_hash, self._kinds(rows))
+                return self._with_words_as(self._lookup.coarse_class_hash, self._kinds)
             case "words" | "stems":
-                is_word = (self._token[:rows] >= 0) & (self._flags[:rows] & PUNCTUATION == 0)
-                return _once_each(self.column(name[:-1], rows) * is_word)
+                values = self.column(name.removesuffix("s"))
+                is_word = (self._token >= 0) & (self._flags & PUNCTUATION == 0)
+                return _once_each(values * is_word[: len(values)])
             case "kinds":
-                return _once_each(self._listed_kinds[:rows].copy())
-        return self._fact(name, rows)
+                return _once_each(self._listed_kinds.copy())
+        return self._numbers.facts[FACTS.index(name)][self._span] * (self._span >= 0)
 
     def spellings(self) -> Strings:
-        names = Strings.of([*_UNLISTED_KINDS, *dict.fromkeys(CLASS_OF_WORD.values())])
-        return Strings.joined([self._lookup(len(self._token)).spellings(), self._numbers.fact_strings, names])
+        names = Strings.of([*_UNLISTED_KINDS, *_GAPS, *dict.fromkeys(CLASS_OF_WORD.values())])
+        nearby = look_up(self._tokens_at(np.unique(self._token[self._token >= 0])))
+        return Strings.joined([nearby.spellings(), self._numbers.fact_strings, names])
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return look_up(self._tokens_at(self._token[: self._lexicon_rows][self._is_looked_up]))
 
     @cached_property
     def _listed_kinds(self) -> Hashes:
         return _LISTED_KINDS[_LISTED_WORDS.find(self._word)]
 
     @cached_property
-    def _all_kinds(self) -> Hashes:
-        """A number's head, a listed word's class, a mark itself, or else whether a word has a capital."""
-        kinds = np.where(self._flags & CAPITALIZED != 0, _CAPITALIZED, _WORD)
-        np.copyto(kinds, self._word, where=self._flags & PUNCTUATION != 0)
-        np.copyto(kinds, self._listed_kinds, where=self._listed_kinds != 0)
-        np.copyto(kinds, self._numbers.facts[0][self._span], where=self._span >= 0)
-        np.copyto(kinds, _EDGE, where=self._word == 0)
+    def _kinds(self) -> Hashes:
+        """A number's head, a listed word's class, a mark itself, or else what a word's spelling shows."""
+        near = slice(self._lexicon_rows)
+        word, flags, span, listed = self._word[near], self._flags[near], self._span[near], self._listed_kinds[near]
+        entry = self._lookup.entry
+        kinds = self._with_words_as(np.where(self._lookup.lexicon.singular_entry[entry] != entry, _PLURAL, _WORD), word)
+        np.copyto(kinds, _CAPITALIZED, where=flags & CAPITALIZED != 0)
+        np.copyto(kinds, _CAPITALS, where=flags & ALL_CAPS != 0)
+        np.copyto(kinds, word, where=flags & PUNCTUATION != 0)
+        np.copyto(kinds, listed, where=listed != 0)
+        np.copyto(kinds, self._numbers.facts[0][span], where=span >= 0)
+        np.copyto(kinds, _EDGE, where=word == 0)
         return kinds
 
-    def _kinds(self, rows: int) -> Hashes:
-        return self._all_kinds[:rows]
-
-    def _fact(self, name: str, rows: int) -> Hashes:
-        span = self._span[:rows]
-        return self._numbers.facts[FACTS.index(name)][span] * (span >= 0)
-
-    def _looked_up(self, rows: int, column: Callable[[Lookup], Hashes], others: Hashes) -> Hashes:
-        values = others.copy()
-        values[self._token[:rows] >= 0] = column(self._lookup(rows))
+    def _with_words_as(self, looked_up: Hashes, others: Hashes) -> Hashes:
+        values = others[: self._lexicon_rows].copy()
+        values[self._is_looked_up] = looked_up
         return values
 
-    def _lookup(self, rows: int) -> Lookup:
-        if rows not in self._lookups:
-            tokens, at = self._tokens, self._token[:rows][self._token[:rows] >= 0]
-            nearby = Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
-            self._lookups[rows] = look_up(nearby)
-        return self._lookups[rows]
+    def _tokens_at(self, at: Ints) -> Tokens:
+        tokens = self._tokens
+        return Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
 
 
 def _once_each(values: Hashes) -> Hashes:
@@ -166,7 +181,15 @@ def _clear_repeats(values: Hashes) -> None:
 
 @filling_kernel
 def _walk(
-    token: Ints, span: Ints, word: Hashes, flag: Flags, chosen: Longs, first: Ints, last: Ints, words: Hashes, flags: Flags
+    token: Ints,
+    span: Ints,
+    word: Hashes,
+    flag: Flags,
+    chosen: Longs,
+    first: Ints,
+    last: Ints,
+    words: Hashes,
+    flags: Flags,
 ) -> None:
     """Note the token or the other span at each place around the chosen spans, as far as the sentence goes."""
     for site in range(len(chosen)):

@@ -66,7 +66,8 @@ def _senses(text: bytes, spans: list[Span], said: list[Said]) -> Sequence[str | 
     for compared in list, _number_words:
         for choice in islice(product(*choices), _MOST_COMBINATIONS):
             if compared([word for _, reading in choice for word in reading]) == compared(heard):
-                return [sense for sense, _ in choice]
+                # The data leaves many true numerals unread.
+                return [None if sense == "WORD" and len(said[0].spoken) > 1 else sense for sense, _ in choice]
     return [None] * len(spans)
 
 

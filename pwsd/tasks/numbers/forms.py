@@ -46,78 +46,125 @@ def _form(head: str, pattern: str, **readers: Reader) -> Form:
 
 _number, _cardinals, _pairs, _digits = amounts.number, codes.as_cardinals, codes.as_pairs, codes.as_digits
 _to, _telephone, _years = joined_by("to"), codes.telephone, dates.years
+_date, _out_of, _point = dates.numeric_date, joined_by("out of"), joined_by("point")
+_COMMON_FRACTION = "(?:1/2|[12]/3|[13]/4|[1-4]/5|[15]/6|[1357]/8|[1379]/10|1/[79]|1/12|[13579]/16)"
 _NAMING = {"NDIG": _digits, "NIDE": _pairs, "NADDR": _pairs, "NTEL": _telephone}
 _DAYS = rf"(?P<day>{DAY}){NTH}?(?:{DASH}(?P<last_day>{DAY}){NTH}?)?"
 _DAY_AND_MONTH = rf"(?={MONTH_NUMBER}\D|{DAY}\D{MONTH_NUMBER}\b)(?P<first>{DAY})(?P<mark>[-/.])(?P<second>{DAY})"
 _ZONE = rf"(?: ?(?P<zone>{ZONE}))?"
-_CLOCK = rf"(?P<hour>{HOUR})(?:(?:: ?|\.)(?P<minute>{SIXTY})(?::(?P<second>{SIXTY}))?)?"
+_CLOCK = rf"(?P<hour>{HOUR})(?:(?:: ?|\.|)(?P<minute>{SIXTY})(?::(?P<second>{SIXTY}))?)?"
 
 # The first that matches is taken. Forms that share a head have the same senses.
 DIGITS_ONLY = (
     _form("09", r"(?P<low>0\d{1,2})", NDIG=_digits, NUM=_number, NTEL=_telephone),
     _form("0999", r"0\d{3}", NDIG=_digits, NTIME=dates.military_time, NTEL=_telephone),
-    _form("09999", r"0\d{4,}", NDIG=_digits, NZIP=_digits, NTEL=_telephone),
+    _form("09999", r"0\d{4}", NDIG=_digits, NZIP=_digits),
+    _form("099999", r"0\d{5,}", NDIG=_digits, NTEL=_telephone),
     _form("9", r"(?P<low>\d)", NUM=_number, NIDE=_pairs, NADDR=_pairs),
     _form("99", r"(?P<low>\d\d)", NUM=_number, **_NAMING),
     _form("999", r"(?P<low>\d{3})", NUM=_number, NYER=_years, **_NAMING),
     _form("1999", rf"(?P<low>{YEAR})", NYER=_years, NUM=_number, NTIME=dates.military_time, **_NAMING),
-    _form("9999", r"(?P<low>\d{4})", NUM=_number, NYER=_years, NTIME=dates.military_time, **_NAMING),
+    _form("2359", rf"(?P<low>2[1-3]{SIXTY})", NUM=_number, NYER=_years, NTIME=dates.military_time, **_NAMING),
+    _form("9999", r"(?P<low>\d{4})", NUM=_number, NYER=_years, **_NAMING),
     _form("99999", r"(?P<low>\d{5})", NUM=_number, NZIP=_digits, **_NAMING),
     _form("999999", r"(?P<low>\d{6,9})", NUM=_number, NDIG=_digits, NTEL=_telephone),
     _form("9999999999", r"(?P<low>\d{10,15})", NDIG=_digits, NUM=_number, NTEL=_telephone),
     _form("long", r"\d+", NDIG=_digits),
 )
 DIGITS_AND_MARKS = (
-    _form("9.99", rf"(?P<low>(?P<hour>{HOUR})\.(?P<minute>{SIXTY}))", NUM=_number, VERSION=joined_by("point"), NTIME=dates.clock),
-    _form("9.9", r"(?P<low>\d{1,3}\.\d\d?)", NUM=_number, VERSION=joined_by("point")),
+    _form("9.99", rf"(?P<low>(?P<hour>{HOUR})\.(?P<minute>{SIXTY}))", NUM=_number, VERSION=_point, NTIME=dates.clock),
+    _form("9.9", r"(?P<low>\d{1,3}\.\d\d?)", NUM=_number, VERSION=_point),
     _form("+9", r"\+(?:[-. ()]{0,2}\d){8,15}", NTEL=_telephone),
     _form("9,999", rf"(?P<low>{SIGN}?{NUMBER})", NUM=_number),
     _form("1999-99", rf"(?P<low>{YEAR})[-–—/](?P<high>\d\d?|{YEAR})", YEARS=_years, RANGE=_to, NDIG=_digits),
     _form("999-9999", r"\d{3}-\d{4}", NTEL=_telephone, RANGE=_to, NDIG=_digits),
     _form("99999-9999", r"\d{5}-\d{4}", NZIP=_digits, NDIG=_digits),
-    _form("99-99", rf"\d{{1,3}}{DASH}\d{{1,3}}", RANGE=_to, SCORE=_to, NDIG=_digits, YEARS=_years, MATH=joined_by("minus")),
+    _form(
+        "99-99", rf"\d{{1,3}}{DASH}\d{{1,3}}", RANGE=_to, SCORE=_to, NDIG=_digits, YEARS=_years, MATH=joined_by("minus")
+    ),
     _form("9999-9999", rf"\d+{DASH}\d+", RANGE=_to, NDIG=_digits, NTEL=_telephone),
-    _form("9/9", rf"(?=[1-9]\d?/[1-9])(?P<low>{_DAY_AND_MONTH})", FRACTION=_number, NDATE=dates.numeric_date, RATING=joined_by("out of"), NUM=_cardinals),
-    _form("09/09", rf"(?=\d+/){_DAY_AND_MONTH}", NDATE=dates.numeric_date, NUM=_cardinals),
-    _form("99/99", r"(?P<low>[1-9]\d?/[1-9]\d{0,2})", NUM=_cardinals, FRACTION=_number, RATING=joined_by("out of")),
-    _form("9.9/9", r"\d\.\d\d?/(?:4|5|10)", RATING=joined_by("out of")),
-    _form("9/1999", rf"(?P<month>{MONTH_NUMBER})/(?P<year>{YEAR})", NDATE=dates.month_and_year, NUM=_cardinals, NIDE=_pairs),
+    _form("24/7", "24/7(?:/365)?|9/11|20/20|50/50", NUM=_cardinals),
+    _form("1/4", rf"(?={_COMMON_FRACTION}$)(?P<low>{_DAY_AND_MONTH})", FRACTION=_number, NDATE=_date, RATING=_out_of),
+    _form(
+        "9/31", rf"(?=\d+/(?:1[7-9]|[23]\d)$|(?:1[1-9]|[23]\d)/\d$){_DAY_AND_MONTH}", NDATE=_date, NUM=_cardinals
+    ),
+    _form(
+        "9/9",
+        rf"(?=[1-9]\d?/[1-9])(?P<low>{_DAY_AND_MONTH})",
+        NDATE=_date,
+        NUM=_cardinals,
+        RATING=_out_of,
+        FRACTION=_number,
+    ),
+    _form("09/09", rf"(?=\d+/){_DAY_AND_MONTH}", NDATE=_date, NUM=_cardinals),
+    _form("99/99", r"(?P<low>[1-9]\d?/[1-9]\d{0,2})", NUM=_cardinals, FRACTION=_number, RATING=_out_of),
+    _form("9.9/9", r"(?:\d\.\d\d?|0)/(?:4|5|10)", RATING=_out_of),
+    _form(
+        "9/1999",
+        rf"(?P<month>{MONTH_NUMBER})/(?P<year>{YEAR})",
+        NDATE=dates.month_and_year,
+        NUM=_cardinals,
+        NIDE=_pairs,
+    ),
     _form("9_9/9", rf"(?P<low>{SIGN}?{FRACTION})", FRACTION=_number),
-    _form("1999-99-99", rf"(?P<year>{YEAR})([-/.])(?P<month>{MONTH_NUMBER})\2(?P<day>{DAY})", NDATE=dates.year_first_date),
-    _form("9/9/1999", rf"{_DAY_AND_MONTH}(?P=mark)(?P<year>{YEAR})", NDATE=dates.numeric_date),
-    _form("9/9/99", rf"(?=\d+/){_DAY_AND_MONTH}/(?P<year>\d\d)", NDATE=dates.numeric_date, NUM=_cardinals),
-    _form("9.9.99", rf"(?=\d+\.){_DAY_AND_MONTH}\.(?P<year>\d\d)", VERSION=joined_by("point"), NDATE=dates.numeric_date),
-    _form("9-9-99", rf"{_DAY_AND_MONTH}-(?P<year>\d\d)", NDATE=dates.numeric_date, SCORE=_cardinals, NDIG=_digits),
-    _form("999-999-9999", r"(?:1[-. ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|0\d{1,4}(?: \d{2,8}){1,4}", NTEL=_telephone, NDIG=_digits),
-    _form("9.9.9", r"\d+(?:\.\d+){2,}", VERSION=joined_by("point")),
+    _form(
+        "1999-99-99", rf"(?P<year>{YEAR})([-/.])(?P<month>{MONTH_NUMBER})\2(?P<day>{DAY})", NDATE=dates.year_first_date
+    ),
+    _form("9/9/1999", rf"{_DAY_AND_MONTH}(?P=mark)(?P<year>{YEAR})", NDATE=_date),
+    _form("9/9/99", rf"(?=\d+/){_DAY_AND_MONTH}/(?P<year>\d\d)", NDATE=_date, NUM=_cardinals),
+    _form("9.9.99", rf"(?=\d+\.){_DAY_AND_MONTH}\.(?P<year>\d\d)", VERSION=_point, NDATE=_date),
+    _form("9-9-99", rf"{_DAY_AND_MONTH}-(?P<year>\d\d)", NDATE=_date, SCORE=_cardinals, NDIG=_digits),
+    _form(
+        "999-999-9999",
+        r"(?:1[-. ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|\(?0\d{1,4}\)?(?: \d{2,8}){1,4}",
+        NTEL=_telephone,
+        NDIG=_digits,
+    ),
+    _form("9.9.9", r"\d+(?:\.\d+){2,}", VERSION=_point),
     _form("9-9-9", r"\d\d?(?:[-–]\d\d?){2,3}", SCORE=_cardinals, NDIG=_digits),
     _form("9-999-9", r"\d+(?:[- ]\d+){2,}", NDIG=_telephone, NTEL=_telephone),
     _form("9:99", rf"(?P<hour>{HOUR}): ?(?P<minute>{SIXTY})", NTIME=dates.clock, RATIO=_to, NUM=_cardinals),
-    _form("9:99.9", rf"(?P<minute>\d\d?):(?P<second>{SIXTY}\.\d+)", DURATION=dates.duration),
-    _form("9:99:99", rf"(?P<hour>\d\d?):(?P<minute>{SIXTY}):(?P<second>{SIXTY}(?:\.\d+)?)", DURATION=dates.duration, NTIME=dates.clock),
+    _form(
+        "9:99:99",
+        rf"(?P<hour>\d\d?):(?P<minute>{SIXTY}):(?P<second>{SIXTY}(?:\.\d+)?)",
+        DURATION=dates.duration,
+        NTIME=dates.clock,
+    ),
     _form("9:9", rf"{NUMBER}(?::{NUMBER})+", NUM=_cardinals, RATIO=_to),
     _form("9.9-9.9", AMOUNTS, RANGE=_number),
 )
 WITH_WORDS = (
-    _form("month_9", rf"(?P<month>{MONTH})[ -]?{_DAYS}(?:-(?P<year>{YEAR}))?", NDATE=dates.written_date, NUM=_cardinals),
-    _form("9_month", rf"{_DAYS}[ -]?(?P<month>{MONTH})(?:-(?P<year>\d\d|{YEAR}))?", NDATE=dates.written_date, NUM=_cardinals),
+    _form(
+        "month_9", rf"(?P<month>{MONTH})[ -]?{_DAYS}(?:-(?P<year>{YEAR}))?", NDATE=dates.written_date, NUM=_cardinals
+    ),
+    _form(
+        "9_month",
+        rf"{_DAYS}[ -]?(?P<month>{MONTH})(?:-(?P<year>\d\d|{YEAR}))?",
+        NDATE=dates.written_date,
+        NUM=_cardinals,
+    ),
     _form("month_1999", rf"(?P<month>{MONTH})[ -]?(?P<year>\d{{3,4}})", NYER=dates.month_and_year),
     _form("9th", rf"(?P<number>{amounts.WHOLE})(?:{NTH}s?|[ºª])", NORD=codes.ordinals),
     _form("1990s", r"['’‘]?(?P<year>\d{1,3}0)['’]?s", DECADE=dates.decade),
     _form("'99", r"['’‘]\d\d", NYER=_years),
     _form("9%", rf"{AMOUNTS} ?[%‰]", PRCT=amounts.percent),
     _form("$9", rf"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?{AMOUNTS}", MONEY=amounts.money),
-    _form("$9_million", rf"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?{AMOUNTS}[ -]?(?P<scale>{SCALE})", BMONEY=amounts.money),
+    _form(
+        "$9_million",
+        rf"(?P<sign>{SIGN})?(?P<currency>{CURRENCY}) ?{AMOUNTS}[ -]?(?P<scale>{SCALE})",
+        BMONEY=amounts.money,
+    ),
     _form("9_million", rf"{AMOUNTS} ?(?P<scale>{SCALE_WORD}|bn)", NUM=_number),
     _form("9pm", rf"{_CLOCK} ?(?P<half_day>{HALF_DAY}){_ZONE}", NTIME=dates.clock),
     _form("9:99:99_UTC", rf"(?=\d+:\d+:){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock, DURATION=dates.duration),
-    _form("9pm", rf"(?=\d+[:.]){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock),
+    _form("9pm", rf"(?=\d+[:.]|\d{{4}}){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock),
+    _form("9:99.9", rf"(?P<minute>\d\d?):(?P<second>{SIXTY}\.\d+)(?: minutes| seconds)?", DURATION=dates.duration),
     _form("9_BC", rf"\d{{1,4}}(?:{DASH}\d{{1,4}})? ?(?P<era>{ERA})", NYER=_years),
     _form("1999_HP", rf"(?P<low>{YEAR}) (?=[A-Z])(?P<unit>{UNIT})", MEASURE=amounts.measure, NYER=dates.year_in_place),
     _form("1999_USD", rf"(?P<low>{YEAR}) (?P<currency>{CURRENCY})", MONEY=amounts.money, NYER=dates.year_in_place),
     _form("9-999-X", r"\d+(?:-\d+){1,3}-?[xX]", NDIG=_digits),
     _form("1-800-A", r"1-8\d\d-[\dA-Z-]*[A-Z][\dA-Z-]*", NTEL=codes.telephone_with_letters),
-    _form("9m", rf"{AMOUNTS}(?P<scale>m)", MEASURE=amounts.metres, NUM=_number),
+    _form("9m", rf"(?!\d+,|\d{{4}}){AMOUNTS}(?P<scale>m)", MEASURE=amounts.metres, NUM=_number),
     _form("9k", rf"{AMOUNTS}(?P<scale>[kKM])", NUM=_number, NIDE=_pairs),
     _form("9F", rf"{AMOUNTS}(?P<unit>[CF])", NIDE=_pairs, MEASURE=amounts.temperature, NUM=_cardinals),
     _form("9s", rf"{AMOUNTS}(?: (?=[LVW]))?(?P<unit>[sLVWt])", MEASURE=amounts.measure, NIDE=_pairs, NUM=_cardinals),
@@ -135,7 +182,7 @@ WITH_WORDS = (
     _form("9^9", rf"(?P<base>{NUMBER}|[A-Za-z]+)\^(?P<power>[-−]?\d+)", MATH=codes.power),
     _form("9e9", rf"(?P<low>{SIGN}?\d(?:\.\d+)?)[eE](?P<power>{SIGN}?\d\d?)", MATH=amounts.power_of_ten),
     _form("9+9", rf"(?=.*[+=*×÷^±]){SIGN}?{NUMBER}(?: ?[-−+=*×x÷/^±] ?{NUMBER})+", MATH=amounts.arithmetic),
-    _form("v9.9", r"[vV]\d+(?:\.\d+)+", VERSION=joined_by("point")),
+    _form("v9.9", r"[vV]\d+(?:\.\d+)+", VERSION=_point),
     _form("US_9", rf"(?:{any_of(ROADS)}[ -]?|I-)\d{{1,4}}[A-Z]?", NIDE=_pairs, NUM=_cardinals),
     _form("I", "[IVX]", WORD=codes.unchanged, NUM=codes.roman_cardinal, NORD=codes.roman_ordinal),
     _form("II", codes.ROMAN, NUM=codes.roman_cardinal, NORD=codes.roman_ordinal, WORD=codes.unchanged),

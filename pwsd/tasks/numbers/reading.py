@@ -16,12 +16,15 @@ LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
 REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
+# A label, a prefix, or a word that lacks the blank after it: "p. 12", "mid-1990s", "ended.1990", "batted.282".
 _LEAD = re.compile(
     rf"""(?P<label>{any_of(LABELS)})[ ]?(?=\d) | (?:[^\W\d_][a-z]+-)+(?=\d)
-    | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)  # A blank is missing: "batted.282".""",
+    | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)""",
     re.VERBOSE,
 )
-_TAIL = re.compile(rf"(?:/(?P<per>{UNIT}|{any_of(RATES)})|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=[\dkKM])\+|(?P<stop>\.))$")
+_TAIL = re.compile(
+    rf"(?:/(?P<per>{UNIT}|{any_of(RATES)})|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=\d)(?P<word>[a-z]{{4,}})|(?<=[\dkKM])\+|(?P<stop>\.))$"
+)
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
 _LOOSE = re.compile(r"(?<=\d) (?=°)|(?<=°) (?=[CF]\b)|(?<=sq|cu|fl)\.(?= )")
 _SPACED_DASH = re.compile(rf"(?<=\d) {DASH} ?(?=\d)")
@@ -105,7 +108,8 @@ def _with_affixes(text: str) -> Parsed | None:
         if tail["stop"]:
             return parsed if "MEASURE" in parsed.form.readers else None
         per = tail["per"] and " per " + (UNITS[tail["per"]].one if tail["per"] in UNITS else RATES[tail["per"]])
-        return parsed._replace(text=text, after=parsed.after + (per or tail[0].replace("+", " plus")))
+        after = per or (" " + tail["word"] if tail["word"] else tail[0].replace("+", " plus"))
+        return parsed._replace(text=text, after=parsed.after + after)
     return None
 
 

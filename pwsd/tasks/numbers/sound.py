@@ -8,62 +8,55 @@ import numpy as np
 
 from pwsd.arrays import Ints, Longs, Mask
 from pwsd.settings import JobOptions
+from pwsd.strings import Strings
+from pwsd.text.batch import Batch
+from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START, Tokens
 
 if TYPE_CHECKING:
     from pwsd.scorers.base import Scorer
 
-# The first digit tells, unless the number opens with 0, 11 or 18, or could be a date.
-_PLAIN = re.compile(rb"(?:\$|\xc2\xa3|\xe2\x82\xac)?(?!11|18)([1-9])\d*+(?!/|[-.]\d+[-.]\d)")
-_BYTES_TO_TELL = 24
-_NEARBY = np.arange(-32, 33)  # Tokens: enough for the span and for what any scorer reads around it.
-_VOWEL_SOUND = re.compile(r"\W*(?!one|once|eu)[aeio]", re.IGNORECASE)
+# The first digits tell in every sense, unless they are such as 1864, 007 or 4/5.
+_PLAIN = re.compile(
+    rb"""(?: \$ | \xc2\xa3 | \xe2\x82\xac )?
+    (?: (?P<vowel> 8 \d*+ | 11 | 18 ) | 1[18]\d | (?! 11 | 18 ) [1-9] \d*+ ) (?! [\d/] | [-.] \d+ [-.] \d )""",
+    re.VERBOSE,
+)
+_ARTICLE, _TOKENS_OF_PHRASE = b"a ", 12
+_VOWEL_SOUND = re.compile(r"\W*(?!one)[aeio]", re.IGNORECASE)
 
 
 def opens_with_vowel(tokens: Tokens, token_indices: Ints | Longs, options: JobOptions) -> Mask:
     """Tell whether the number that begins at each of these tokens is spoken with a vowel first."""
-    data = tokens.batch.texts.data.data
-    starts, limits = tokens.start[token_indices].tolist(), _limits(tokens, token_indices)
-    plain = [_PLAIN.match(data, start, limit) for start, limit in zip(starts, limits, strict=True)]
-    is_vowel = np.array([match is not None and match[1] == b"8" for match in plain], np.bool_)
-    if len(unsure := np.flatnonzero([match is None for match in plain])):
-        is_vowel[unsure] = _by_reading(tokens, token_indices[unsure], options)
+    data, offsets, starts = tokens.batch.texts.data.data, tokens.batch.texts.offsets, tokens.start[token_indices]
+    limits = offsets[offsets.searchsorted(starts, "right")]
+    plain = [_PLAIN.match(data, start, limit) for start, limit in zip(starts.tolist(), limits.tolist(), strict=True)]
+    is_vowel = np.array([bool(match and match["vowel"]) for match in plain], np.bool_)
+    if unsure := [at for at, match in enumerate(plain) if not match]:
+        is_vowel[unsure] = _by_reading([_phrase(tokens, int(token_indices[at])) for at in unsure], options)
     return is_vowel
 
 
-def _limits(tokens: Tokens, places: Ints | Longs) -> list[int]:
-    offsets, starts = tokens.batch.texts.offsets, tokens.start[places]
-    return np.minimum(offsets[offsets.searchsorted(starts, "right")], starts + _BYTES_TO_TELL).tolist()
+def _phrase(tokens: Tokens, first: int) -> bytes:
+    """Return the number and the words after it, behind the article: "an 1864 mill" is no count of mills."""
+    last = first
+    while last + 1 < min(first + _TOKENS_OF_PHRASE, len(tokens)) and not tokens.flags[last + 1] & SENTENCE_START:
+        last += 1
+    return _ARTICLE + tokens.batch.texts.data[tokens.start[first] : tokens.end[last]].tobytes()
 
 
-def _by_reading(tokens: Tokens, places: Ints | Longs, options: JobOptions) -> list[bool]:
+def _by_reading(phrases: list[bytes], options: JobOptions) -> list[bool]:
     # Not at the top: most texts are done without the reader.
     from pwsd.tasks.numbers.context import Numbers
-    from pwsd.tasks.numbers.forms import SENSES
-    from pwsd.tasks.numbers.reading import parse, say
     from pwsd.tasks.numbers.spans import find_spans
-    from pwsd.tasks.numbers.speech import choose_senses
-    from pwsd.tasks.numbers.words import Style
+    from pwsd.tasks.numbers.speech import choose_senses, readings
 
-    spans = find_spans(_around(tokens, places))
-    starts = tokens.start[places]
-    found = spans.end.searchsorted(starts, "right").tolist()
-    written, style = spans.written(), Style(options.locale == "en-GB", after_determiner=True)
-    sounds: list[dict[str, bool]] = []
-    for start, at in zip(starts.tolist(), found, strict=True):
-        parsed = parse(written[at] if at < len(spans) and spans.start[at] <= start else "")
-        sounds.append({sense: bool(_VOWEL_SOUND.match(say(parsed, sense, style))) for sense in parsed.form.readers})
-    if all(len(set(sound.values())) == 1 for sound in sounds):
-        return [any(sound.values()) for sound in sounds]
-    senses = choose_senses(Numbers(spans), _scorer(options)).sense.take(found, mode="clip")
-    return [sound.get(SENSES[sense], False) for sound, sense in zip(sounds, senses, strict=True)]
-
-
-def _around(tokens: Tokens, places: Ints | Longs) -> Tokens:
-    kept = np.unique(np.clip(places[:, None] + _NEARBY, 0, len(tokens) - 1))
-    flags = tokens.flags[kept]
-    flags[np.diff(kept, prepend=-2) > 1] |= SENTENCE_START
-    return Tokens(tokens.batch, tokens.start[kept], tokens.end[kept], tokens.word[kept], flags)
+    texts = Strings.of_bytes(phrases)
+    numbers = Numbers(find_spans(tokenize(Batch(texts))))
+    reading, spoken = readings(numbers, choose_senses(numbers, _scorer(options)).sense, options.locale)
+    reading_at = dict(zip(numbers.spans.start.tolist(), reading.tolist(), strict=True))
+    starts = (texts.offsets[:-1] + len(_ARTICLE)).tolist()
+    return [start in reading_at and bool(_VOWEL_SOUND.match(spoken[reading_at[start]])) for start in starts]
 
 
 @lru_cache(maxsize=4)

@@ -8,12 +8,13 @@ import numpy as np
 from pwsd.annotations import Annotations
 from pwsd.scorers.base import Design, Scorer
 from pwsd.settings import JobOptions
-from pwsd.sites import Sites
-from pwsd.strings import Strings
+from pwsd.sites import HEAD, Feature, Sites
+from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples, Task
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.features import design, slots_of
 from pwsd.tasks.numbers.forms import SENSES
+from pwsd.tasks.numbers.reading import ALL_FORMS
 from pwsd.tasks.numbers.spans import find_spans
 from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings
 from pwsd.text.tokens import Tokens
@@ -41,6 +42,14 @@ class NumberSenses(Task):
         from pwsd.tasks.numbers.examples import read_examples  # Not at the top: the filters start without the readers.
 
         return read_examples(paths, self.all_slots)
+
+    def side_counts(self, tokens: Tokens, sites: Sites) -> list[tuple[Sites, tuple[Feature, ...]]]:
+        """Count its usual sense once for each form that the examples lack, so that every number has an answer."""
+        usual = {form.head: form.usual_sense for form in ALL_FORMS}
+        heads, senses, nowhere = hashes_of(usual), hashes_of(usual.values()), np.zeros(len(usual), np.int32)
+        spellings, no_values = Strings.of([*usual, *SENSES]), np.empty((0, len(usual)), np.uint64)
+        forms = Sites(nowhere, nowhere, heads, senses, (), no_values, nowhere, lambda: spellings)
+        return [(forms.take(~np.isin(heads, sites.head)), (HEAD,))]
 
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
         spans = find_spans(tokens)

@@ -11,8 +11,8 @@ class Name(NamedTuple):
 
 
 def _names(listing: str) -> dict[str, Name]:
-    """Read entries such as "ft ′ = foot/feet". Without a second name, the plural takes an s."""
-    names = {}
+    """Read entries such as "lb lbs = pound" and "ft = foot/feet". A plural that is not given takes an s."""
+    names: dict[str, Name] = {}
     for entry in listing.split(";"):
         symbols, spoken = entry.split("=")
         one, _, many = " ".join(spoken.split()).partition("/")
@@ -31,7 +31,10 @@ UNITS = {
     **_LENGTHS,
     **{
         written.format(symbol): Name(f"{power} {name.one}", f"{power} {name.many}")
-        for power, ways in {"square": ("{}2", "{}²", "sq {}", "sq. {}", "sq{}"), "cubic": ("{}3", "{}³", "cu {}")}.items()
+        for power, ways in {
+            "square": ("{}2", "{}²", "sq {}", "sq. {}", "sq{}"),
+            "cubic": ("{}3", "{}³", "cu {}"),
+        }.items()
         for written in ways
         for symbol, name in _LENGTHS.items()
     },
@@ -47,7 +50,8 @@ UNITS = {
     kHz KHz khz = kilohertz/kilohertz; MHz Mhz mhz = megahertz/megahertz; GHz Ghz ghz = gigahertz/gigahertz;
     W = watt; mW = milliwatt; kW KW kw = kilowatt; MW = megawatt; GW = gigawatt; Wh = watt hour;
     kWh = kilowatt hour; MWh = megawatt hour; GWh = gigawatt hour; TWh = terawatt hour; V = volt; mV = millivolt;
-    kV = kilovolt; mA = milliampere; mAh = milliamp hour; Ω = ohm; eV = electron volt; keV = kiloelectron volt;
+    kV = kilovolt; mA = milliampere; mH = millihenry/millihenries;
+    mAh = milliamp hour; Ω = ohm; eV = electron volt; keV = kiloelectron volt;
     MeV = megaelectron volt; GeV = gigaelectron volt; hp HP = horsepower/horsepower;
     bhp = brake horsepower/brake horsepower; shp = shaft horsepower/shaft horsepower; kN = kilonewton;
     Nm = newton meter; lbf = pound of force/pounds of force; kJ = kilojoule; MJ = megajoule; cal = calorie;
@@ -81,7 +85,7 @@ SCALE_LETTERS = {
     **dict.fromkeys(("k", "K"), "thousand"),
     **dict.fromkeys(("m", "M", "mn", "mln", "MM"), "million"),
     **dict.fromkeys(("b", "B", "bn", "Bn", "bln"), "billion"),
-    **dict.fromkeys(("T", "tn"), "trillion"),
+    **dict.fromkeys(("t", "T", "tn", "trn"), "trillion"),
 }
 
 MONTH_NAMES = (
@@ -95,10 +99,12 @@ MONTHS = {
     for cased in (name, short, *([short + "."] if short != name else []))
     for written in (cased, cased.upper(), *([] if name in ("March", "May") else [cased.lower()]))
 }
-HALF_DAYS = ("am", "pm", "AM", "PM", "a.m.", "p.m.", "A.M.", "P.M.", "a.m", "p.m")
-ZONES = ("UTC", "GMT", "BST", "CET", "CEST", "IST", "JST", "AEST", "ET", "PT", "CT")
-ZONES += tuple(region + season + "T" for region in "ECMP" for season in "SD")
-ERAS = ("BC", "BCE", "AD", "CE", "B.C.", "A.D.")
+HALF_DAYS = ("am", "pm", "AM", "PM", "a.m.", "p.m.", "A.M.", "P.M.", "a.m", "p.m", "A.M", "P.M")
+ZONES = (
+    *("UTC", "GMT", "BST", "CET", "CEST", "EET", "MSK", "IST", "SGT", "JST", "KST", "AEST", "AEDT", "NZST"),
+    *("AST", "ET", "EST", "EDT", "CT", "CST", "CDT", "MST", "MDT", "PT", "PST", "PDT", "HST"),
+)
+ERAS = ("BC", "BCE", "AD", "CE", "B.C.", "A.D.", "B.C", "A.D")
 ROADS = ("US", "SR", "CR", "SH")
 COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 

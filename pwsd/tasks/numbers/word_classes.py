@@ -1,5 +1,7 @@
 """Kinds of words that tell a nearby number's sense. They let a few examples speak for many words."""
 
+# ruff: noqa: SIM905
+
 from pwsd.tasks.numbers.vocabulary import MONTHS
 
 RULERS = """Abbas Adrian Afonso Ahmed Albert Alexander Alexios Alfonso Amadeus Amenhotep Andrew Andronikos Antiochus
@@ -28,7 +30,8 @@ _LISTINGS = {
     "since": "since until till during before after",
     "about": """about approximately approx. around nearly almost roughly some over than least only just estimated total
         totaling totalling another additional further exceeding every per""",
-    "counted": """people men women children soldiers troops students pupils members employees workers residents
+    "counted": """subscribers viewers followers customers visitors guests listeners downloads views
+        people men women children soldiers troops students pupils members employees workers residents
         inhabitants households families passengers spectators fans votes copies units cars vehicles homes houses books
         words pages points runs years days times miles feet meters metres kilometers kilometres acres hectares tons
         tonnes pounds dollars euros species seats calories steps jobs others users items""",
@@ -46,16 +49,23 @@ _LISTINGS = {
     "phone": "call calls called calling dial dialed dialled phone telephone tel tel. fax text hotline mobile ext ext.",
     "serial": "isbn issn oclc pmid doi pin code serial account id passcode password tracking",
     "named": "room suite flight boeing airbus apartment apt apt. cessna peugeot porsche xbox",
+    "extent": "long wide high tall deep thick away above below",
+    "motorway": "interstate",
+    "price": """rose fell climbed dropped gained slipped jumped closed traded priced averaged averaging average stock
+        stocks shares index price""",
+    "appointment": """due deadline dated meeting appointment scheduled reminder through thru expires expired starts
+        starting begins ends effective""",
     "page": "page pages verses lines chapters ages aged grades",
     "result": """won win wins winning lost lose loss losing beat beating defeat defeated victory draw drew drawn tied
         lead led leading trailed trailing score scored scoreline record vote voted aggregate""",
-    "rating": "rated rating gave giving awarded stars scores review",
+    "rating": "rate rated rating gave giving awarded stars scores review",
     "software": """version versions release v ver. update firmware python java android ios linux ubuntu macos os kernel
         upgrade install""",
     "ratio": "ratio ratios scale odds aspect mix proportion dilution",
     "scripture": """genesis exodus leviticus deuteronomy samuel kings psalms proverbs isaiah jeremiah micah matthew luke
         acts romans corinthians hebrews revelation""",
     "subject": """am think know like love want need hope guess feel believe wish mean do don't 'm 've 'll 'd""",
+    "letter": "b c d e f g h j k l m n o p q r s t u v w x y z",
     "telling": "tell told ask asked remind promise promised hi hey hello dear sorry thanks thank",
 }
 CLASS_OF_WORD = {word.lower(): f"<{name}>" for name, listing in _LISTINGS.items() for word in listing.split()}

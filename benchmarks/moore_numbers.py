@@ -1,0 +1,149 @@
+"""Moore's experiments on number senses, beside his figures: `python benchmarks/moore_numbers.py $PWSD_DATA`.
+
+His corpus, the North American News Text, is not available. The senses derived from Google's and Proteno's spoken forms
+stand in: their training files for training and seeds, google-dev for testing, and Wikipedia as raw text.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import orjson
+
+from pwsd.arrays import Mask
+from pwsd.bootstrap import Bootstrap, Sampler, first_labels
+from pwsd.evaluation.evaluation import evaluate_model
+from pwsd.files import read_input
+from pwsd.model import Model
+from pwsd.scorers.decision_list import DecisionList
+from pwsd.sites import Sites
+from pwsd.strings import Strings
+from pwsd.tasks import make_task
+from pwsd.tasks.base import Examples, Task
+from pwsd.tasks.numbers.settings import Settings
+from pwsd.text.batch import Batch
+from pwsd.training import train
+
+CUTOFFS = (0, 2, 4, 5, 6, 7, 8)
+SEED_COUNTS = (5, 10, 20, 40, 60, 100)
+SEEDS_TO_BOOTSTRAP = 40
+RAW_DOCUMENTS, DOCUMENTS_AT_ONCE = 2000, 50
+
+
+def numbers_task(**settings: Any) -> Task:
+    return make_task("numbers", Settings(**settings))
+
+
+def labelled(examples: Examples) -> Examples:
+    return replace(examples, sites=examples.sites.take(examples.sites.label != 0))
+
+
+def draw_seeds(examples: Examples, per_sense: int, draw: int) -> Examples:
+    random, label = np.random.default_rng(draw), examples.sites.label
+    chosen = [random.permutation(np.flatnonzero(label == sense))[:per_sense] for sense in np.unique(label)]
+    return replace(examples, sites=examples.sites.take(np.sort(np.concatenate(chosen))))
+
+
+def rules_of(model: Model) -> DecisionList:
+    return cast(DecisionList, model.scorer("decision-list"))
+
+
+def percent(mask: Mask) -> float:
+    return 100 * float(mask.mean()) if len(mask) else float("nan")
+
+
+def accuracy(model: Model, test: Examples, scorer: str) -> float:
+    return evaluate_model(model, test, scorer).summary()["accuracy"]
+
+
+def by_cutoff(model: Model, sites: Sites) -> Iterator[tuple[float, float, float]]:
+    """Yield coverage, accuracy when abstaining, and accuracy with the commonest sense of the form below the cut-off."""
+    _, label, strength = rules_of(model).fired(sites)
+    is_right = model.table.labels.hashes()[label] == sites.label
+    commonest_is_right = model.table.commonest_labels(model.table.head_entries(sites)) == sites.label
+    for cutoff in CUTOFFS:
+        covered = strength > cutoff
+        yield percent(covered), percent(covered & is_right), percent(np.where(covered, is_right, commonest_is_right))
+
+
+def show(title: str, header: str, rows: list[tuple[Any, ...]]) -> None:
+    print(f"\n## {title}\n\n| {header} |\n|{' --- |' * len(rows[0])}")
+    for row in rows:
+        print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|", flush=True)
+
+
+def supervised(training: Examples, test: Examples) -> None:
+    model = train(numbers_task(), training)
+    commonest = model.table.commonest_labels(np.array([model.table.all_sites_entry], np.int32))
+    rows = [
+        ("commonest sense", percent(test.sites.label == commonest), 56.2),
+        ("commonest sense of the form", evaluate_model(model, test).summary()["baseline"], ""),
+        ("decision list, on its training data", accuracy(model, training, "decision-list"), 97.2),
+        ("decision list", accuracy(model, test, "decision-list"), 81.2),
+        ("refined (beside Sproat's trees)", accuracy(model, test, "refined"), 97.6),
+    ]
+    show("Supervised", "method | accuracy | Moore", rows)
+    header = "cut-off | coverage | accuracy, abstaining (Moore: 66.0) | accuracy, else commonest (Moore: 81.2)"
+    figures = zip(CUTOFFS, by_cutoff(model, test.sites), strict=True)
+    show("Against the cut-off", header, [(cutoff, *row) for cutoff, row in figures])
+
+
+def first_round(training: Examples, test: Examples, draws: int) -> None:
+    def precision_and_coverage(seeds: Examples) -> tuple[float, float]:
+        model = train(numbers_task(scorer="decision-list"), seeds)
+        label = first_labels(rules_of(model), seeds.sites, test.sites)
+        return percent((model.table.labels.hashes()[label] == test.sites.label)[label >= 0]), percent(label >= 0)
+
+    rows = []
+    for count in SEED_COUNTS:
+        figures = [precision_and_coverage(draw_seeds(training, count, draw)) for draw in range(draws)]
+        rows.append((count, *np.mean(figures, axis=0)))
+    show("The first round (Moore: gains up to 40 seeds)", "seeds a sense | precision | coverage", rows)
+
+
+def accuracy_by_round(seeds: Examples, raw: list[Batch], test: Examples, scorer: str) -> list[float]:
+    task = numbers_task(scorer=scorer)
+    sampler = Sampler.of(task, seeds)
+    bootstrap = Bootstrap(task, seeds, sampler, sampler.sample(raw))
+    figures = [
+        accuracy(bootstrap.model(labels), test, scorer) for labels in (bootstrap.unlabelled, *bootstrap.rounds())
+    ]
+    return figures + figures[-1:] * (Settings().rounds + 1 - len(figures))
+
+
+def semi_supervised(training: Examples, raw: list[Batch], test: Examples, draws: int) -> None:
+    seeds = [draw_seeds(training, SEEDS_TO_BOOTSTRAP, draw) for draw in range(draws)]
+    lists, refined = (
+        np.mean([accuracy_by_round(drawn, raw, test, scorer) for drawn in seeds], axis=0)
+        for scorer in ("decision-list", "refined")
+    )
+    rows = [(number or "seeds alone", *pair) for number, pair in enumerate(zip(lists, refined, strict=True))]
+    title = f"Bootstrapping from {SEEDS_TO_BOOTSTRAP} seeds a sense (Moore: 75.2, from a baseline of 56.2)"
+    show(title, "after round | decision list | refined", rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data")
+    parser.add_argument("--draws", type=int, default=3, help="random sets of seeds to average over")
+    arguments = parser.parse_args()
+    task, folder = numbers_task(), arguments.data / "numbers"
+    training = labelled(task.read_examples([str(folder / "google-train.tsv.xz"), str(folder / "proteno.jsonl.xz")]))
+    development = task.read_examples([str(folder / "google-dev.tsv.xz")])
+    test = labelled(development)
+    lines = read_input(arguments.data / "corpus/wikipedia-00.jsonl.zst").splitlines()[:RAW_DOCUMENTS]
+    texts = [orjson.loads(line)["text"] for line in lines]
+    raw = [Batch(Strings.of(texts[at : at + DOCUMENTS_AT_ONCE])) for at in range(0, len(texts), DOCUMENTS_AT_ONCE)]
+
+    print(f"{len(training.sites):,} numbers for training and {len(test.sites):,} for testing;", end=" ")
+    print(f"{len(development.sites) - len(test.sites):,} more in the test file gave no sense.")
+    supervised(training, test)
+    first_round(training, test, arguments.draws)
+    semi_supervised(training, raw, test, arguments.draws)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""What `speak` and `tag` make of sentences, with the bundled model."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pwsd
+
+CONTEXT_DECIDES = [
+    ("We met in 1984.", "We met in nineteen eighty-four."),
+    ("They recalled 1984 cars.", "They recalled one thousand nine hundred eighty-four cars."),
+    ("Firing stopped at 2015 hours.", "Firing stopped at twenty fifteen hours."),
+    ("Winston feared Room 101.", "Winston feared Room one oh one."),
+    ("The bus leaves on 1/4 at 5pm.", "The bus leaves on January fourth at five p m."),
+    ("Melt 1/4 cup of butter.", "Melt one quarter cup of butter."),
+    ("It is on pages 4-11.", "It is on pages four to eleven."),
+    ("She lives at 4512 Linden Drive.", "She lives at forty-five twelve Linden Drive."),
+    ("Hurry and call 911.", "Hurry and call nine one one."),
+    ("Henry VIII died before World War II.", "Henry the eighth died before World War two."),
+    ("Tell Anne and John I said hello.", "Tell Anne and John I said hello."),
+    ("After the war I left.", "After the war I left."),
+    ("That is the part I love.", "That is the part I love."),
+]
+FORM_DECIDES = [
+    ("$3.45 billion", "three point four five billion dollars"),
+    ("£2.5m", "two point five million pounds"),
+    ("$1.01", "one dollar and one cent"),
+    ("$.50", "fifty cents"),
+    ("-$20", "minus twenty dollars"),
+    ("$5-$10", "five dollars to ten dollars"),
+    ("$19.99/month", "nineteen dollars and ninety-nine cents per month"),
+    ("a $5 fee", "a five dollar fee"),
+    ("$5 million-a-year", "five million dollar-a-year"),
+    ("1 km", "one kilometer"),
+    ("2 km²", "two square kilometers"),
+    ("80 km/h", "eighty kilometers per hour"),
+    ("1,300m", "one thousand three hundred meters"),
+    ("1 lb. of beef", "one pound of beef"),
+    ("1 1/2 tsp", "one and a half teaspoons"),
+    ("2½", "two and a half"),
+    ("−12.5 °C", "minus twelve point five degrees Celsius"),
+    ("20-30%", "twenty to thirty percent"),
+    ("5'11\"", "five feet eleven inches"),
+    ('a 12" pan', "a twelve inch pan"),
+    ('"take 5"', '"take five"'),
+    ("10 000", "ten thousand"),
+    ("5 - 10 days", "five to ten days"),
+    ("10 - 3 = 7", "ten minus three equals seven"),
+    ("10:30 a.m.–12:00 p.m. EST", "ten thirty a.m. to twelve p.m. E S T"),
+    ("9am-5pm", "nine a m to five p m"),
+    ("1:49.11 seconds", "one minute and forty-nine point one one seconds"),
+    ("May 5th, 2021", "May fifth, twenty twenty-one"),
+    ("5 May 2021", "the fifth of May twenty twenty-one"),
+    ("the 5 May vote", "the fifth of May vote"),
+    ("25/12/2019", "the twenty-fifth of December twenty nineteen"),
+    ("the '80s", "the eighties"),
+    ("the mid-1990s", "the mid-nineteen nineties"),
+    ("103rd", "one hundred third"),
+    ("(415) 555-0132", "four one five, five five five, oh one three two"),
+    ("ISBN 0-306-40615-2", "ISBN zero, three oh six, four oh six one five, two"),
+    ("COVID-19", "COVID-nineteen"),
+    ("٣", "three"),
+    ("5%of", "five percent of"),
+]
+
+
+@pytest.mark.parametrize(("text", "spoken"), CONTEXT_DECIDES)
+def test_context_decides(text, spoken):
+    assert pwsd.speak(text) == spoken
+
+
+@pytest.mark.parametrize(("written", "spoken"), FORM_DECIDES)
+def test_the_form_decides(written, spoken):
+    assert pwsd.speak(f"It says {written} here") == f"It says {spoken} here"
+
+
+def test_reported_cases(data_dir):
+    cases = [json.loads(line) for line in (data_dir / "reported-cases.jsonl").read_text().splitlines()]
+    expected = {case["input"]: case["expected"] for case in cases if case["job"] == "speak"}
+    assert expected
+    assert {text: pwsd.speak(text) for text in expected} == expected
+
+
+def test_the_locale_settles_dates_and_the_and():
+    text = "On 3/4/2020 and 4/25/2020 we ran 101 km."
+    assert pwsd.speak(text) == (
+        "On March fourth, twenty twenty and April twenty-fifth, twenty twenty we ran one hundred one kilometers."
+    )
+    assert pwsd.speak(text, locale="en-GB") == (
+        "On the third of April twenty twenty and the twenty-fifth of April twenty twenty "
+        "we ran one hundred and one kilometres."
+    )
+
+
+def test_a_sentence_keeps_its_capital_and_its_full_stop():
+    assert pwsd.speak("42 came. It is 12 ft. It ends at 5 p.m.") == (
+        "Forty-two came. It is twelve feet. It ends at five p.m."
+    )
+
+
+def test_other_words_and_protected_text_stay():
+    text = "Dr. Smith of NATO saw https://a.org/2020, `x = 5`, {0} and bob42@x.com; MIX and DC stay, as I do."
+    assert pwsd.speak(text) == text
+
+
+def test_a_number_of_any_length_is_spoken():
+    assert pwsd.speak("7" * 20_000).split() == ["seven"] * 20_000
+
+
+def test_tag_gives_senses_and_offsets():
+    text = "Ève paid $3.45 billion in 1984, and I won 4-1."
+    found = [(text[one["start"] : one["end"]], one["label"]) for one in pwsd.tag(text) if one["task"] == "numbers"]
+    assert found == [("$3.45 billion", "BMONEY"), ("1984", "NYER"), ("4-1", "SCORE")]
+
+
+PIECES = [
+    *"0011259 .,:/-–+$£%°'\"()×x#½²٣\n",
+    "1984",
+    "000",
+    "May",
+    "km",
+    "pm",
+    "million",
+    "th",
+    "s",
+    "m",
+    "in",
+    "II",
+    "No.",
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+
+
+@settings(max_examples=500)
+@given(TEXTS.filter(lambda text: not re.search(r"%[-+#0]?[\d.$]*[sx]|\$[a-z]{2}|/[a-z.]|\./|/.*\.[a-z]", text, re.I)))
+def test_no_digit_is_left_and_no_line_is_lost(text):
+    spoken = pwsd.speak(text)
+    assert not re.search(r"[\d½²]", spoken)
+    assert spoken.count("\n") == text.count("\n")
+
+
+@given(st.lists(TEXTS, max_size=5))
+def test_a_line_is_read_alike_alone_and_among_others(lines):
+    assert pwsd.speak("\n".join(lines)) == "\n".join(map(pwsd.speak, lines))
+
+
+def test_the_score_on_googles_development_set(data_dir):
+    scorer = data_dir.parent / "tools" / "score_speech.py"
+    if not scorer.exists():
+        pytest.skip("the scorer is not beside the data")
+    command = [sys.executable, scorer, data_dir / "numbers/google-dev.tsv.xz", "--"]
+    report = subprocess.check_output([*command, sys.executable, "-m", "pwsd.pipelines.cli", "speak"], text=True)
+    assert float(report.split()[-1]) >= 95
