@@ -40,6 +40,7 @@ class Design:
     # Back-off rows count this, not the label, so that heads with labels of their own can share them.
     label_kind: Callable[[str], str] | None = None
     faint: tuple[Feature, ...] = ()  # Those of `rich` that say little each, and so get smaller row weights.
+    self_training: bool = False  # Whether the refined scorer, where it is built, labels raw text in place of rules.
     network: NetworkInputs | None = None  # For a task whose examples can run into millions.
 
 

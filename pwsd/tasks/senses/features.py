@@ -22,7 +22,9 @@ def design(window: int) -> Design:
     rules = (*_features(_RULES), *_bag("stem"))
     faint = (*_bag("topic"), *_bag("topic", _NEAREST_OF_BAG, by_head=False), *_features(_SHARED_FAINT, by_head=False))
     rich = (*rules, *_features(_OWN), *faint, *_features(_SHARED, by_head=False))
-    return Design(_features(lee), rules, rich, shared_labels=False, label_kind=label_kind, faint=faint)
+    return Design(
+        _features(lee), rules, rich, shared_labels=False, label_kind=label_kind, faint=faint, self_training=True
+    )
 
 
 def label_kind(label: str) -> str:
