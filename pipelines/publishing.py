@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from pwsd.errors import PwsdError, UsageError
 from pwsd.files import create, exists, file_system, is_remote, names_in, open_raw, read_bytes, remove, write_bytes
@@ -18,6 +19,7 @@ from pwsd.schema import read_schema
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME
 
 Files = Mapping[str, bytes | str]  # By name in the output: the content, or the path of a finished file.
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _MOST_FILES_FLUSHED_SINGLY = 500
 _CURRENT_FOLDER, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE, which is RENAME_SWAP on macOS.
 
@@ -25,9 +27,8 @@ _CURRENT_FOLDER, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE, which is R
 @contextmanager
 def locked(lock: Path, output: str) -> Iterator[None]:
     """Be the only run on an output. The system releases the lock when its holder dies."""
-    lock.parent.mkdir(parents=True, exist_ok=True)
     while True:
-        with lock.open("a") as file:
+        with _opened_lock(lock, output) as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -38,6 +39,17 @@ def locked(lock: Path, output: str) -> Iterator[None]:
                 finally:
                     lock.unlink(missing_ok=True)
                 return
+
+
+def _opened_lock(lock: Path, output: str) -> TextIO:
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        return lock.open("a")
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise
+        cause = f"{lock.parent} is no folder that pwsd can write in ({error.strerror})"
+        raise PwsdError(f"{output} cannot be written, since {cause}; choose another place.") from None
 
 
 def beside(output: str, role: str) -> str:

@@ -1,6 +1,5 @@
 """One run of a job, from its lock to its published output."""
 
-import errno
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,7 +18,7 @@ from pwsd.manifest import digest
 from .inputs import Input, find_inputs, is_within, resolved
 from .options import ReadOptions, RunOptions
 from .pieces import Piece, cut, pieces_of, whole_piece
-from .publishing import Files, beside, check_replaceable, locked, publish_folder
+from .publishing import NO_ROOM, Files, beside, check_replaceable, locked, publish_folder
 from .reading import Report, by_input, report_path
 from .steps import AnyItem, read_json_files, run_steps
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary, is_summary, summary_bytes
@@ -157,7 +156,7 @@ def start_run(
             remove(works)
     except BaseException as error:
         run.report_failure(error, None)
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
             raise PwsdError(
                 f"There is no room on the disk of {works} or {output} ({error.strerror}); "
                 "free some, and the same command resumes."

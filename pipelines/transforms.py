@@ -85,7 +85,7 @@ class _AnnotateBatch(beam.DoFn):
         annotator_for(self._jobs, self._options)  # It is loaded once in a process, and shared by its threads.
 
     def size_of(self, element: Element) -> int:
-        return _COST_OF_A_TEXT + len(element if isinstance(element, str) else self._text_of(element))
+        return _COST_OF_A_TEXT + len(text_of(element, self._text_field))
 
     def process(self, elements: Sequence[Element]) -> Iterator[Any]:
         annotator = annotator_for(self._jobs, self._options)
@@ -110,13 +110,14 @@ class _AnnotateBatch(beam.DoFn):
                 record[names[1]] = rewritten[at]
             yield record
 
-    def _text_of(self, record: Mapping[str, Any]) -> str:
-        if not isinstance(record, Mapping):
-            raise TypeError(f"An element must be a str or a dict, not {type(record).__name__}.")
-        if self._text_field not in record:
-            raise InputError(f"In a record {no_text_field(self._text_field, map(str, record), 'text_field')}.")
-        if not isinstance(text := record[self._text_field], str):
-            raise InputError(
-                f"The field {self._text_field!r} of a record is {text!r:.40}, not a string; filter it out."
-            )
-        return text
+
+def text_of(element: Element, text_field: str) -> str:
+    if isinstance(element, str):
+        return element
+    if not isinstance(element, Mapping):
+        raise TypeError(f"An element must be a str or a dict, not {type(element).__name__}.")
+    if text_field not in element:
+        raise InputError(f"In a record {no_text_field(text_field, map(str, element), 'text_field')}.")
+    if not isinstance(text := element[text_field], str):
+        raise InputError(f"The field {text_field!r} of a record is {text!r:.40}, not a string; filter it out.")
+    return text

@@ -1,6 +1,7 @@
 """s3:// against a server on loopback."""
 
 import os
+import subprocess
 
 import fsspec
 import pyarrow as pa
@@ -10,8 +11,7 @@ import pytest
 from pwsd.errors import InputError, UsageError
 from pwsd.files import create, file_system, read_bytes
 from pwsd.pipelines import ReadOptions, RunOptions, annotate_files
-from pwsd.pipelines.cli import main
-from tests.pipelines.dumps import as_jsonl, contents, prose, write
+from tests.pipelines.dumps import PWSD, as_jsonl, contents, prose, write
 
 s3fs = pytest.importorskip("s3fs")
 moto_server = pytest.importorskip("moto.server")
@@ -72,9 +72,8 @@ def test_annotate_gives_the_same_bytes_as_on_disk(tmp_path, work_dir):
 
 def test_a_model_is_built_into_the_store_and_used_from_there(tmp_path):
     for root in tmp_path, "s3://dumps/corpus":
-        with pytest.raises(SystemExit, match="0"):
-            corpus = write(f"{root}/a.txt", "\n".join(prose(50)))
-            main(["build", "articles", corpus, "-o", f"{root}/model", "--scorer", "pwsd"])
+        corpus = write(f"{root}/a.txt", "\n".join(prose(50)))
+        subprocess.run([*PWSD, "build", "articles", corpus, "-o", f"{root}/model", "--scorer", "pwsd"], check=True)
         annotate_files(corpus, f"{root}/out", "restore", model=f"{root}/model")
     assert objects("s3://dumps/corpus") == contents(tmp_path)
 
