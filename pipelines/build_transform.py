@@ -23,6 +23,7 @@ from .beam_import import beam
 from .build import step_memory
 from .options import RunOptions
 from .publishing import beside, check_replaceable, locked, publish_folder
+from .transforms import Element, text_of
 
 _BATCH_BYTES = 1 << 20
 
@@ -30,28 +31,35 @@ CountedPart = tuple[CountedPiece, tuple[str, str]]  # With a name and a checksum
 
 
 class BuildModel(beam.PTransform):
-    """Build a model from strings, each a document, and give its path. The other options are those of `pwsd build`.
+    """Build a model from strings or dicts, each a document, and give its path. The other options are those of `pwsd build`.
 
     The documents are shuffled into `parts` by a hash of their text, so their order changes no byte of the model.
     A part must fit in a worker's memory, and every worker must see the output's folder.
     """
 
     def __init__(
-        self, output: AnyPath, *, task: str = "articles", parts: int = 16, wrapped: bool = False, **given: Any
+        self,
+        output: AnyPath,
+        *,
+        task: str = "articles",
+        text_field: str = "text",
+        parts: int = 16,
+        wrapped: bool = False,
+        **given: Any,
     ) -> None:
         super().__init__()
         settings = settings_of(task, given)
         if not isinstance(settings, CorpusSettings):
             raise UsageError(f"The {task} task needs tagged examples, not raw text; use build_model.")
         self._task, self._settings, self._parts, self._wrapped = task, settings, parts, wrapped
-        self._output = absolute(fspath(output))
+        self._text_field, self._output = text_field, absolute(fspath(output))
         self._work = beside(self._output, f"work-{uuid.uuid4().hex}")
         check_replaceable(self._output, "build")
 
     def expand(self, texts: beam.PCollection) -> beam.PCollection:
         return (
             texts
-            | "Choose parts" >> beam.Map(_with_part, self._parts)
+            | "Choose parts" >> beam.Map(_with_part, self._text_field, self._parts)
             | "Shuffle" >> beam.GroupByKey()
             | "Count" >> beam.MapTuple(self._count)
             | "Gather" >> beam.combiners.ToList()
@@ -84,9 +92,8 @@ class BuildModel(beam.PTransform):
         return self._output
 
 
-def _with_part(text: str, parts: int) -> tuple[int, bytes]:
-    if not isinstance(text, str):
-        raise TypeError(f"An element must be a str, not {type(text).__name__}; map each record to its text first.")
+def _with_part(element: Element, text_field: str, parts: int) -> tuple[int, bytes]:
+    text = text_of(element, text_field)
     try:
         encoded = text.encode()
     except UnicodeEncodeError:

@@ -112,7 +112,7 @@ def test_a_cache_is_no_other_folder_and_no_newer_format(corpus, tmp_path):
 
 def test_the_transform_counts_as_the_command_does(corpus, tmp_path):
     texts = [text for seed in range(3) for text in prose(150, seed)]
-    for name, ordered in ("forwards", texts), ("backwards", texts[::-1]):
+    for name, ordered in ("forwards", texts), ("backwards", [{"text": text} for text in texts[::-1]]):
         with beam.Pipeline("FnApiRunner") as pipeline:
             _ = pipeline | beam.Create(ordered) | BuildModel(tmp_path / name, parts=2)
     build_model("articles", corpus, tmp_path / "command")

@@ -1,0 +1,1 @@
+"""Time every job through every interface, beside the peers."""
