@@ -13,6 +13,7 @@ from typing import Any, cast
 import numpy as np
 import orjson
 
+import pwsd
 from pwsd.arrays import Mask
 from pwsd.bootstrap import Bootstrap, Sampler, first_labels
 from pwsd.evaluation.evaluation import evaluate_model
@@ -23,6 +24,7 @@ from pwsd.sites import Sites
 from pwsd.strings import Strings
 from pwsd.tasks import make_task
 from pwsd.tasks.base import Examples, Task
+from pwsd.tasks.numbers.derivation import folded, number_words
 from pwsd.tasks.numbers.settings import Settings
 from pwsd.text.batch import Batch
 from pwsd.training import train
@@ -125,6 +127,24 @@ def semi_supervised(training: Examples, raw: list[Batch], test: Examples, draws:
     show(title, "after round | decision list | refined", rows)
 
 
+def ambiguous_readings(path: Path) -> None:
+    """Score `speak` on NVIDIA's inputs, each of which lists its right readings. Style is left out of the comparison."""
+    cases: list[tuple[str, list[list[str]]]] = []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        text, _, verdict = line.strip().rpartition("~~")
+        if verdict == "RAW":
+            cases.append((text, []))
+        elif verdict == "1":
+            cases[-1][1].append(folded(text))
+    spoken = [(folded(pwsd.speak(text)), right) for text, right in cases]
+    has_digit = np.array([any(map(str.isdigit, text)) for text, _ in cases])
+    whole = np.array([said in right for said, right in spoken])
+    numbers = np.array([number_words(said) in map(number_words, right) for said, right in spoken])
+    parts = ("all", slice(None)), ("with a digit", has_digit)
+    rows = [(name, len(whole[part]), percent(whole[part]), percent(numbers[part])) for name, part in parts]
+    show("Ambiguous readings, by the bundled model", "inputs | count | all words right | number words right", rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data")
@@ -140,6 +160,7 @@ def main() -> None:
 
     print(f"{len(training.sites):,} numbers for training and {len(test.sites):,} for testing;", end=" ")
     print(f"{len(development.sites) - len(test.sites):,} more in the test file gave no sense.")
+    ambiguous_readings(folder / "ambiguous-readings.txt")
     supervised(training, test)
     first_round(training, test, arguments.draws)
     semi_supervised(training, raw, test, arguments.draws)

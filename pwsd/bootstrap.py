@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import cast
 
 import numpy as np
@@ -10,18 +10,21 @@ import numpy as np
 from pwsd.arrays import Hashes, Ints, Longs
 from pwsd.model import Model
 from pwsd.sampling import Sample
+from pwsd.scorers.base import Scorer
 from pwsd.scorers.decision_list import DecisionList
 from pwsd.second_opinion import SecondOpinion
+from pwsd.self_training import self_training_rounds
 from pwsd.settings import BootstrapSettings
 from pwsd.sites import Sites
 from pwsd.strings import Strings
 from pwsd.tasks.base import Examples, Task
 from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
-from pwsd.text.tokens import Tokens
+from pwsd.text.tokens import SENTENCE_START, Tokens
 from pwsd.training import train
 
 FIRST_RULES = 3  # For each label, in the first round.
+_TOKENS_AT_ONCE = 30_000  # Each may be a site, whose features take a few kilobytes.
 _TIE = 1e-9
 
 
@@ -48,7 +51,7 @@ class Sampler:
         return self._model.task.sites(tokens, self._model.scorer())
 
     def sample(self, batches: Iterable[Batch]) -> Sample:
-        return self.merged(map(self._all_of, batches))
+        return self.merged(self._all_of(part) for batch in batches for part in _parts(tokenize(batch)))
 
     def merged(self, samples: Iterable[Sample]) -> Sample:
         parts = [Sample.empty()]
@@ -58,11 +61,10 @@ class Sampler:
                 parts = [Sample.drawn(parts, self.per_head)]
         return Sample.drawn(parts, self.per_head)
 
-    def _all_of(self, batch: Batch) -> Sample:
-        tokens = tokenize(batch)
+    def _all_of(self, tokens: Tokens) -> Sample:
         sites = self.sites(tokens)
-        sites = replace(sites, slots=(), values=sites.values[:0])
-        return Sample.of(tokens, sites.take(np.isin(sites.head, self.heads) & (sites.start >= batch.context)))
+        sites = replace(sites, slots=(), values=sites.values[:0])  # Only their places matter here.
+        return Sample.of(tokens, sites.take(np.isin(sites.head, self.heads) & (sites.start >= tokens.batch.context)))
 
 
 class Bootstrap:
@@ -77,21 +79,26 @@ class Bootstrap:
         self._batch = Batch(Strings.joined([seeds.batch.texts, sample.sentences]))
         self._sites = Sites.joined([labelled, replace(raw, start=raw.start + shift, end=raw.end + shift)]).detached()
         self._seed_count = len(labelled)
-        self._opinion = None
-        if "refined" in task.settings.scorers():
-            self._opinion = SecondOpinion.of(train(_only(task, "refined"), seeds).scorer(), raw)
         self.unlabelled: Hashes = np.zeros(len(raw), np.uint64)
 
     def rounds(self) -> Iterator[Hashes]:
         """Yield the raw sites' labels after each round, with 0 for none, until nothing changes or the limit is met."""
+        settings = _settings(self._task)
+        if "refined" not in settings.scorers():
+            return self._rounds_of_rules(None)
+        if self._task.design.self_training:
+            return self_training_rounds(partial(self._scorer, "refined"), self._raw_sites(), settings.rounds)
+        return self._rounds_of_rules(SecondOpinion.of(self._scorer("refined", self.unlabelled), self._raw_sites()))
+
+    def _rounds_of_rules(self, opinion: SecondOpinion | None) -> Iterator[Hashes]:
         settings, labels = _settings(self._task), self.unlabelled
         for number in range(settings.rounds):
-            rules = cast(DecisionList, train(_only(self._task, "decision-list"), self.examples(labels)).scorer())
+            rules = cast(DecisionList, self._scorer("decision-list", labels))
             places = self._by_cutoff(rules, settings.label_cutoff) if number else self._by_best_rules(rules)
             earlier, labels = labels, rules.table.labels.hashes()[places] * (places >= 0)
             del rules
-            if self._opinion:
-                labels = self._opinion.completed(labels) if number else self._opinion.checked(labels)
+            if opinion:
+                labels = opinion.completed(labels) if number else opinion.checked(labels)
             yield labels
             if number and np.array_equal(labels, earlier):
                 return
@@ -102,6 +109,9 @@ class Bootstrap:
 
     def model(self, raw_labels: Hashes, inputs: Sequence[tuple[str, str]] = ()) -> Model:
         return train(self._task, self.examples(raw_labels), inputs)
+
+    def _scorer(self, name: str, raw_labels: Hashes) -> Scorer:
+        return train(_only(self._task, name), self.examples(raw_labels)).scorer()
 
     def _by_best_rules(self, rules: DecisionList) -> Ints:
         return first_labels(rules, self._sites.take(slice(self._seed_count)), self._raw_sites())
@@ -145,6 +155,19 @@ def _best_rules(rules: DecisionList, seeds: Sites) -> Longs:
         weakest = sorted(strengths.values())[-FIRST_RULES:][0]
         best += [entry for entry, strength in strengths.items() if strength > weakest - _TIE]
     return np.array(best, np.int64)
+
+
+def _parts(tokens: Tokens) -> Iterator[Tokens]:
+    """Cut between sentences, or else within one that is longer than a part."""
+    start = 0
+    while start < len(tokens):
+        end = start + _TOKENS_AT_ONCE
+        if end < len(tokens):
+            last_start = np.flatnonzero(tokens.flags[start : end + 1] & SENTENCE_START).max(initial=0)
+            end = start + int(last_start) if last_start else end
+        part = slice(start, end)
+        yield Tokens(tokens.batch, tokens.start[part], tokens.end[part], tokens.word[part], tokens.flags[part])
+        start = end
 
 
 def _settings(task: Task) -> BootstrapSettings:

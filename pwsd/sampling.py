@@ -34,7 +34,7 @@ class Sample:
     @classmethod
     def of(cls, tokens: Tokens, sites: Sites) -> "Sample":
         token = tokens.end.searchsorted(sites.start, "right")
-        bounds = np.append(np.flatnonzero(tokens.has(SENTENCE_START)), len(tokens))
+        bounds = np.concatenate([[0], np.flatnonzero(tokens.has(SENTENCE_START)), [len(tokens)]])
         following = bounds.searchsorted(token, "right")
         start = tokens.start[np.maximum(bounds[following - 1], token - _REACH)].astype(np.int64)
         end = tokens.end[np.minimum(bounds[following] - 1, token + _REACH)].astype(np.int64)

@@ -21,12 +21,12 @@ FILLERS = ["red", "old", "very", "then", "so", "we", "all", "just", "now", "once
 
 def sentences(task, count, clue=None):
     draw, (target, labels) = random.Random(count), TARGETS[task]
-    for _ in range(count):
-        label = draw.choice(labels)
-        before, after = (
-            f"{draw.choice('xy') if clue is None else 'xy'[clue]}{side}{label.lower()}zorpish" for side in "lr"
-        )
-        yield f"{' '.join(draw.choices(FILLERS, k=3))} {before} {target} {after}.", target, label
+    for _ in range(count // 2):
+        fillers = " ".join(draw.choices(FILLERS, k=3))
+        for label in labels:
+            clues = draw.choices("xy", k=2) if clue is None else "xy"[clue] * 2
+            before, after = (f"{letter}{side}{label.lower()}zorpish" for letter, side in zip(clues, "lr", strict=True))
+            yield f"{fillers} {before} {target} {after}.", target, label
 
 
 def table(path, rows):
@@ -47,7 +47,8 @@ def test_raw_text_teaches_what_the_seeds_lack(tmp_path, name, scorer):
     sampler = Sampler.of(task, seeds)
     bootstrap = Bootstrap(task, seeds, sampler, sampler.sample([Batch(Strings.of(raw_text(name)))]))
     rounds = list(bootstrap.rounds())
-    assert len(rounds) < 10 and np.array_equal(rounds[-1], rounds[-2])
+    if not (task.design.self_training and scorer == "refined"):  # Self-training grows its quota to the last round.
+        assert len(rounds) < 10 and np.array_equal(rounds[-1], rounds[-2])
     assert evaluate_model(bootstrap.model(bootstrap.unlabelled), unseen).summary()["accuracy"] < 70
     assert evaluate_model(bootstrap.model(rounds[-1]), unseen).summary()["accuracy"] > 95
 
@@ -60,6 +61,13 @@ def test_the_sample_depends_on_neither_order_nor_batching(tmp_path):
     parts = [sampler.sample([Batch(Strings.of(texts[at::7]))]).to_bytes() for at in (3, 1, 4, 0, 5, 2, 6, 1)]
     assert len(whole) == 50
     assert sampler.merged(map(Sample.from_bytes, parts)).sentences.to_list() == whole.sentences.to_list()
+
+
+def test_a_sentence_longer_than_a_part_is_sampled_throughout(tmp_path):
+    task = make_task("numbers")
+    sampler = Sampler.of(task, task.read_examples([table(tmp_path / "seeds.csv", sentences("numbers", 40, clue=0))]))
+    text = "".join(f"{1900 + at} {'word ' * 999}" for at in range(70))
+    assert len(sampler.sample([Batch(Strings.of([text]))])) == 70
 
 
 def test_the_job_gives_the_same_bytes_with_any_workers(tmp_path):

@@ -14,7 +14,7 @@ from pwsd.model import BUNDLED, Model
 from pwsd.tasks.numbers.vocabulary import SCALES, UNITS, any_of
 
 _SEEDS = "examples/number-seeds.tsv"
-_SETTINGS = ("--sample", "4000", "--cutoff", "3")
+_SETTINGS = ("--sample", "1500", "--cutoff", "3")
 _SEEDS_OF_EACH_KIND = 300
 _COUNT = re.compile(rf"(?<=[a-z] )[12],\d{{3}}(?=[.,;] \D| (?!{any_of([*UNITS, *SCALES])}\b)[a-z]{{4}})")
 _YEAR = re.compile(r"(?<![\w-])(?:the|his|her|its|their) (19\d\d|20[01]\d)(?<!00) [a-z]{3,}[^\Wisu]s\b")

@@ -47,6 +47,7 @@ class Numbers:
 
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
+        self._document_starts = np.flatnonzero(spans.tokens.has(DOCUMENT_START))
         written = spans.written()
         hashes, data = written.hashes(), written.data.tobytes()
         earliest = KeyIndex.of(hashes).find(hashes)
@@ -67,7 +68,7 @@ class Numbers:
         values[plan.own_slots] = self.facts[plan.own_facts][:, chosen]
         for column, (targets, rows) in plan.columns.items():
             values[targets] = around.column(column)[rows]
-        document = np.flatnonzero(spans.tokens.has(DOCUMENT_START)).searchsorted(spans.first[chosen], "right")
+        document = self._document_starts.searchsorted(spans.first[chosen], "right")
         columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
         return Sites(*columns, slots, values, document.astype(np.int32), around.spellings)
 

@@ -61,9 +61,9 @@ def _senses(text: bytes, spans: list[Span], said: list[Said]) -> Sequence[str | 
     kinds = [token.kind for token in said]
     if not any(kinds) and [number.text for number in parsed] == ["2000"]:  # A year, or a count? Nothing tells.
         return [None]
-    heard = _folded(" ".join(token.spoken for token in said))
-    choices = [[(sense, _folded(say(number, sense, _STYLE))) for sense in _ranked(number, kinds)] for number in parsed]
-    for compared in list, _number_words:
+    heard = folded(" ".join(token.spoken for token in said))
+    choices = [[(sense, folded(say(number, sense, _STYLE))) for sense in _ranked(number, kinds)] for number in parsed]
+    for compared in list, number_words:
         for choice in islice(product(*choices), _MOST_COMBINATIONS):
             if compared([word for _, reading in choice for word in reading]) == compared(heard):
                 # The data leaves many true numerals unread.
@@ -80,11 +80,11 @@ def _ranked(number: Parsed, kinds: Sequence[str]) -> list[str]:
     return [sense for sense in dict.fromkeys([*preferred, *number.form.readers]) if sense in number.form.readers]
 
 
-def _folded(spoken: str) -> list[str]:
+def folded(spoken: str) -> list[str]:
     """Leave out what is only style."""
     found = re.findall("[a-z]+", spoken.lower().replace("_letter", ""))
     return ["zero" if word in ("o", "oh") else word for word in found if word not in _SILENT]
 
 
-def _number_words(spoken: list[str]) -> list[str]:
+def number_words(spoken: list[str]) -> list[str]:
     return [word for word in spoken if word in _NUMBER_WORDS]

@@ -51,6 +51,7 @@ _COMMON_FRACTION = "(?:1/2|[12]/3|[13]/4|[1-4]/5|[15]/6|[1357]/8|[1379]/10|1/[79
 _NAMING = {"NDIG": _digits, "NIDE": _pairs, "NADDR": _pairs, "NTEL": _telephone}
 _DAYS = rf"(?P<day>{DAY}){NTH}?(?:{DASH}(?P<last_day>{DAY}){NTH}?)?"
 _DAY_AND_MONTH = rf"(?={MONTH_NUMBER}\D|{DAY}\D{MONTH_NUMBER}\b)(?P<first>{DAY})(?P<mark>[-/.])(?P<second>{DAY})"
+_RACE_TIME = rf"(?P<minute>\d\d?):(?P<second>{SIXTY}\.\d+)"
 _ZONE = rf"(?: ?(?P<zone>{ZONE}))?"
 _CLOCK = rf"(?P<hour>{HOUR})(?:(?:: ?|\.|)(?P<minute>{SIXTY})(?::(?P<second>{SIXTY}))?)?"
 
@@ -85,9 +86,7 @@ DIGITS_AND_MARKS = (
     _form("9999-9999", rf"\d+{DASH}\d+", RANGE=_to, NDIG=_digits, NTEL=_telephone),
     _form("24/7", "24/7(?:/365)?|9/11|20/20|50/50", NUM=_cardinals),
     _form("1/4", rf"(?={_COMMON_FRACTION}$)(?P<low>{_DAY_AND_MONTH})", FRACTION=_number, NDATE=_date, RATING=_out_of),
-    _form(
-        "9/31", rf"(?=\d+/(?:1[7-9]|[23]\d)$|(?:1[1-9]|[23]\d)/\d$){_DAY_AND_MONTH}", NDATE=_date, NUM=_cardinals
-    ),
+    _form("9/31", rf"(?=\d+/(?:1[7-9]|[23]\d)$|(?:1[1-9]|[23]\d)/\d$){_DAY_AND_MONTH}", NDATE=_date, NUM=_cardinals),
     _form(
         "9/9",
         rf"(?=[1-9]\d?/[1-9])(?P<low>{_DAY_AND_MONTH})",
@@ -124,6 +123,7 @@ DIGITS_AND_MARKS = (
     _form("9-9-9", r"\d\d?(?:[-–]\d\d?){2,3}", SCORE=_cardinals, NDIG=_digits),
     _form("9-999-9", r"\d+(?:[- ]\d+){2,}", NDIG=_telephone, NTEL=_telephone),
     _form("9:99", rf"(?P<hour>{HOUR}): ?(?P<minute>{SIXTY})", NTIME=dates.clock, RATIO=_to, NUM=_cardinals),
+    _form("9:99.9", _RACE_TIME, DURATION=dates.duration),
     _form(
         "9:99:99",
         rf"(?P<hour>\d\d?):(?P<minute>{SIXTY}):(?P<second>{SIXTY}(?:\.\d+)?)",
@@ -158,9 +158,11 @@ WITH_WORDS = (
     _form("9pm", rf"{_CLOCK} ?(?P<half_day>{HALF_DAY}){_ZONE}", NTIME=dates.clock),
     _form("9:99:99_UTC", rf"(?=\d+:\d+:){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock, DURATION=dates.duration),
     _form("9pm", rf"(?=\d+[:.]|\d{{4}}){_CLOCK} ?(?P<zone>{ZONE})", NTIME=dates.clock),
-    _form("9:99.9", rf"(?P<minute>\d\d?):(?P<second>{SIXTY}\.\d+)(?: minutes| seconds)?", DURATION=dates.duration),
+    _form("9:99.9", rf"{_RACE_TIME} (?:minutes|seconds)", DURATION=dates.duration),
     _form("9_BC", rf"\d{{1,4}}(?:{DASH}\d{{1,4}})? ?(?P<era>{ERA})", NYER=_years),
-    _form("1999_HP", rf"(?P<low>{YEAR}) (?=[A-Z])(?P<unit>{UNIT})", MEASURE=amounts.measure, NYER=dates.year_in_place),
+    _form(
+        "1999_HP", rf"(?P<low>{YEAR}) (?=[A-Z]\D*$)(?P<unit>{UNIT})", MEASURE=amounts.measure, NYER=dates.year_in_place
+    ),
     _form("1999_USD", rf"(?P<low>{YEAR}) (?P<currency>{CURRENCY})", MONEY=amounts.money, NYER=dates.year_in_place),
     _form("9-999-X", r"\d+(?:-\d+){1,3}-?[xX]", NDIG=_digits),
     _form("1-800-A", r"1-8\d\d-[\dA-Z-]*[A-Z][\dA-Z-]*", NTEL=codes.telephone_with_letters),

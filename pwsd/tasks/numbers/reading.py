@@ -7,19 +7,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pwsd.tasks.numbers import forms
-from pwsd.tasks.numbers.amounts import DASH, UNIT, Match, named
+from pwsd.tasks.numbers.amounts import DASH, SIGN, UNIT, Match, named
 from pwsd.tasks.numbers.forms import Form
-from pwsd.tasks.numbers.vocabulary import LABELS, RATES, UNITS, Name, any_of
+from pwsd.tasks.numbers.vocabulary import LABELS, RATES, SIGNS, UNITS, Name, any_of
 from pwsd.tasks.numbers.words import Style
 
 LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
 REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
-# A label, a prefix, or a word that lacks the blank after it: "p. 12", "mid-1990s", "ended.1990", "batted.282".
+# A label, a sign, a prefix, or a word that lacks its blank: "p. 12", "+4:30", "mid-1990s", "ended.1990", "batted.282".
 _LEAD = re.compile(
-    rf"""(?P<label>{any_of(LABELS)})[ ]?(?=\d) | (?:[^\W\d_][a-z]+-)+(?=\d)
-    | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)""",
+    rf"""(?P<label>{any_of(LABELS)})[ ]?(?=\d) | (?P<sign>{SIGN})(?=\d\d?:)
+    | (?:[^\W\d_][a-z]+-)+(?=\d) | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)""",
     re.VERBOSE,
 )
 _TAIL = re.compile(
@@ -101,7 +101,8 @@ def _with_affixes(text: str) -> Parsed | None:
     """Take "p. 12", "mid-1990s", "5-year-old", "80 km/h" and "2 lb." by the number within."""
     if lead := _LEAD.match(text):
         parsed = _parse_short(text[lead.end() :])
-        before = LABELS[lead["label"]] + " " if lead["label"] else lead[0] + " " * (lead[0][-1] != "-")
+        said = LABELS.get(lead["label"]) or SIGNS.get(lead["sign"]) or lead[0]
+        before = said if said.endswith("-") else said + " "
         return parsed._replace(text=text, before=before + parsed.before)
     if (tail := _TAIL.search(text)) and tail.start():
         parsed = _parse_short(text[: tail.start()])

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from pwsd.settings import BootstrapSettings
+from pwsd.settings import BootstrapSettings, option
 
 
 @dataclass(frozen=True)
 class Settings(BootstrapSettings):
-    pass
+    # A number has several times the features of a word, and takes as much more memory.
+    sample: int = option(10_000, "With --seeds: the most numbers of the raw text to label, shared evenly by the forms.")

@@ -56,6 +56,14 @@ def _is_roman(data: Bytes, start: int, end: int) -> bool:
 
 
 @inline
+def _is_one_blank(data: Bytes, at: int, length: int) -> bool:
+    """Tell a plain, no-break or thin space from other gaps, such as a tab or a line separator."""
+    if length == 3 and data[at] == 0xE2:
+        return data[at + 2] <= 0x8A or data[at + 2] == 0xAF
+    return (length == 1 and data[at] == _BLANK) or (length == 2 and data[at + 1] == 0xA0)
+
+
+@inline
 def _code_of(data: Bytes, start: int, end: int, flags: int, words: Hashes, codes: Bytes) -> int:
     if flags & (flag.HYPHENATED | flag.HAS_DIGIT) == flag.HYPHENATED:
         for at in range(end - 1, start, -1):
@@ -75,7 +83,7 @@ def _fill(
             continue
         for at in range(max(anchor - _LOOK_BACK, drawn + 1, 0), len(flags)):
             gap = start[at] - end[at - 1] if at == drawn + 1 else -1
-            is_blank = (gap == 1 and data[end[at - 1]] == _BLANK) or (1 < gap < 4 and data[end[at - 1]] >= 0xC2)
+            is_blank = gap > 0 and _is_one_blank(data, end[at - 1] + 0, gap)
             if flags[at] & flag.LINE_START or (gap and not is_blank):
                 sketch[size], owner[size], size = _NEWLINE, at, size + 1
             elif gap:

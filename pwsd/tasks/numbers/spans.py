@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from pwsd.arrays import Ints, Longs, Mask
+from pwsd.arrays import Ints, Mask
 from pwsd.strings import Strings, copy_spans, hashes_of
 from pwsd.tasks.numbers.grammar import compiled_grammar
 from pwsd.text.tokens import ABBREVIATION, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
@@ -24,9 +24,6 @@ class Spans:
 
     def __len__(self) -> int:
         return len(self.first)
-
-    def take(self, chosen: Mask | Longs) -> "Spans":
-        return Spans(self.tokens, self.first[chosen], self.last[chosen], self.start[chosen], self.end[chosen])
 
     def written(self) -> Strings:
         starts, ends = self.start.astype(np.int64), self.end.astype(np.int64)

@@ -24,6 +24,9 @@ _HEAD_INDEX = KeyIndex.of(hashes_of(form.head for form in ALL_FORMS))
 _USUAL_SENSE = np.array([SENSES.index(form.usual_sense) for form in ALL_FORMS], np.int32)
 _CAN_TAKE = np.array([[*(sense in form.readers for sense in SENSES), False] for form in ALL_FORMS])
 _HAS_CHOICE = _CAN_TAKE.sum(axis=1) > 1
+# To turn the pronoun "I" into a number is far worse than to leave a numeral unread.
+_LEAST_CHANCE = np.array([0.75 if form.head == "I" else 0 for form in ALL_FORMS])
+_SITES_AT_ONCE = 10_000  # The features of one take a few kilobytes.
 
 # What a number's place in its sentence asks of the reading.
 _BRITISH, _AFTER_DETERMINER, _BEFORE_NOUN, _CAPITAL, _BLANK_BEFORE, _BLANK_AFTER = (1 << bit for bit in range(6))
@@ -36,17 +39,19 @@ _IS_ALPHANUMERIC = np.array([chr(byte).isalnum() and byte < 0x80 for byte in ran
 
 class Senses(NamedTuple):
     sense: Ints  # Places in SENSES.
-    probability: Floats  # 0 where the scorer had no answer, and the form's usual sense stands in.
+    probability: Floats  # 0 where the scorer had no answer that will do, and the form's usual sense stands in.
 
 
 def choose_senses(numbers: Numbers, scorer: Scorer) -> Senses:
     """Ask the scorer about the numbers whose form can take several senses."""
     form = _HEAD_INDEX.find(numbers.facts[0])
     sense, probability = _USUAL_SENSE[form], np.ones(len(form), np.float32)
-    if len(asked := np.flatnonzero(_HAS_CHOICE[form])):
+    open_choices = np.flatnonzero(_HAS_CHOICE[form])
+    for start in range(0, len(open_choices), _SITES_AT_ONCE):
+        asked = open_choices[start : start + _SITES_AT_ONCE]
         label, chance = scorer.score(numbers.sites(_slots_for(scorer), asked)).best()
         answer = np.append(_SENSE_INDEX.find(scorer.table.labels.hashes()), np.int32(-1))[label]
-        is_usable = _CAN_TAKE[form[asked], answer]
+        is_usable = _CAN_TAKE[form[asked], answer] & (chance >= _LEAST_CHANCE[form[asked]])
         sense[asked[is_usable]], probability[asked] = answer[is_usable], chance * is_usable
     return Senses(sense, probability)
 

@@ -24,6 +24,8 @@ CONTEXT_DECIDES = [
     ("Henry VIII died before World War II.", "Henry the eighth died before World War two."),
     ("Tell Anne and John I said hello.", "Tell Anne and John I said hello."),
     ("After the war I left.", "After the war I left."),
+    ("Yesterday with Mary I walked home.", "Yesterday with Mary I walked home."),
+    ("Output is below 1990 levels.", "Output is below nineteen ninety levels."),
     ("That is the part I love.", "That is the part I love."),
 ]
 FORM_DECIDES = [
@@ -54,6 +56,14 @@ FORM_DECIDES = [
     ("10:30 a.m.–12:00 p.m. EST", "ten thirty a.m. to twelve p.m. E S T"),
     ("9am-5pm", "nine a m to five p m"),
     ("1:49.11 seconds", "one minute and forty-nine point one one seconds"),
+    ("3:59.4", "three minutes and fifty-nine point four seconds"),
+    ("GMT +4:30", "GMT plus four thirty"),
+    ("2:00 P.M", "two P.M"),
+    ("2020 KM3", "two thousand twenty cubic kilometers"),
+    ("5\u00a0kg or 5\u2028kg", "five kilograms or five\u2028kg"),
+    ("24/7", "twenty-four seven"),
+    ("100/5", "one hundred, five"),
+    ("2-3days", "two to three days"),
     ("May 5th, 2021", "May fifth, twenty twenty-one"),
     ("5 May 2021", "the fifth of May twenty twenty-one"),
     ("the 5 May vote", "the fifth of May vote"),
