@@ -9,7 +9,7 @@ import orjson
 
 from pwsd.errors import InputError
 
-_GOOGLE_ROW = re.compile(r"\s*(?:[A-Z]+\t[^\t\n]*\t[^\t\n]*\n\s*){1,2000}<eos>")
+_END_OF_SENTENCE = re.compile(r'(?:^|[\r\n])"?<eos>')
 _PROTENO_ROW = re.compile(r'\s*\{.*"spoken"\s*:\s*\[')
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
@@ -38,7 +38,7 @@ class Sentence(NamedTuple):
 
 
 def has_spoken_forms(text: str) -> bool:
-    return bool(_GOOGLE_ROW.match(text) or _PROTENO_ROW.match(text))
+    return bool(_END_OF_SENTENCE.search(text) or _PROTENO_ROW.match(text))
 
 
 def spoken_sentences(name: str, text: str) -> list[Sentence]:
@@ -50,6 +50,7 @@ def _google(name: str, text: str) -> Iterator[list[Token]]:
     tokens: list[Token] = []
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         cells = line.rstrip("\n").split("\t")
+        cells = cells[:3] + [extra for extra in cells[3:] if extra.strip()]
         if cells[0] == "<eos>":
             yield tokens
             tokens = []

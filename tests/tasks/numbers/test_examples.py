@@ -41,9 +41,10 @@ def test_the_sense_is_the_one_whose_reading_was_spoken(tmp_path, rows, expected)
     assert labels_of(tmp_path, google(*rows)) == expected
 
 
-def test_windows_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\t\n"])
+def test_line_ends_and_a_byte_order_mark_change_nothing(tmp_path, line_end):
     content = google("DATE|1984|nineteen eighty four")
-    assert labels_of(tmp_path, "\ufeff\r\n" + content.replace("\n", "\r\n")) == [("1984", "NYER")]
+    assert labels_of(tmp_path, "\ufeff\r\n" + content.replace("\n", line_end)) == [("1984", "NYER")]
 
 
 def test_proteno_numbers_are_joined_again(tmp_path):
