@@ -44,22 +44,19 @@ def _seed(sentence: str, target: str, label: str, start: int) -> bytes:
 
 
 def main(data: Path) -> None:
+    seeds = {
+        "counts-and-years.jsonl": counts_and_years(data / "corpus/wikipedia-00.jsonl.zst"),
+        "everyday-seeds.tsv": Path(_SEEDS).read_bytes(),
+        **{name: (data / "numbers" / name).read_bytes() for name in ("google-train.tsv.xz", "proteno.jsonl.xz")},
+    }
     with TemporaryDirectory() as folder:
-        counts, output = Path(folder, "counts-and-years.jsonl"), Path(folder, "model")
-        counts.write_bytes(counts_and_years(data / "corpus/wikipedia-00.jsonl.zst"))
-        seeds = data / "numbers/google-train.tsv.xz", data / "numbers/proteno.jsonl.xz", _SEEDS, counts
-        build = [
-            sys.executable,
-            "-m",
-            "pwsd.pipelines.cli",
-            "build",
-            "numbers",
-            str(data / "corpus"),
-            "-o",
-            str(output),
-        ]
-        subprocess.run([*build, *(f"--seeds={path}" for path in seeds), *_SETTINGS], check=True)
-        Model.open(output).save(BUNDLED / "numbers")
+        for name, content in seeds.items():  # In one folder, their names and order are the same on every machine.
+            Path(folder, name).write_bytes(content)
+        arguments = [str(data / "corpus"), "-o", f"{folder}/model", *(f"--seeds={folder}/{name}" for name in seeds)]
+        subprocess.run(
+            [sys.executable, "-m", "pwsd.pipelines.cli", "build", "numbers", *arguments, *_SETTINGS], check=True
+        )
+        Model.open(f"{folder}/model").save(BUNDLED / "numbers")
 
 
 if __name__ == "__main__":
