@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numba.core import cgutils, types
 
 from pwsd.arrays import Bytes, Hashes, Ints, Longs
 from pwsd.hashing import hash_strings
-from pwsd.jit import kernel
+from pwsd.jit import filling_kernel, intrinsic
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_CHUNK = 16
 
 
 @dataclass(frozen=True)
@@ -77,14 +80,44 @@ def hashes_of(texts: Iterable[str]) -> Hashes:
     return Strings.of(texts).hashes()
 
 
-@kernel
 def copy_spans(data: Bytes, starts: Longs, ends: Longs) -> tuple[Bytes, Longs]:
-    offsets = np.zeros(len(starts) + 1, np.int64)
+    offsets = np.empty(len(starts) + 1, np.int64)
+    copied = np.empty(_fill_offsets(offsets, starts, ends) + _CHUNK, np.uint8)
+    _copy_spans(copied, offsets, data, starts)
+    return copied[:-_CHUNK], offsets
+
+
+@filling_kernel
+def _fill_offsets(offsets: Longs, starts: Longs, ends: Longs) -> int:
+    size = offsets[0] = 0
     for index in range(len(starts)):
-        offsets[index + 1] = offsets[index] + ends[index] - starts[index]
-    copied = np.empty(offsets[-1], np.uint8)
+        size += ends[index] - starts[index]
+        offsets[index + 1] = size
+    return size
+
+
+@filling_kernel
+def _copy_spans(copied: Bytes, offsets: Longs, data: Bytes, starts: Longs) -> None:
+    """Most words fit in one chunk, whatever follows them, and a loop over their bytes would be mispredicted."""
     for index in range(len(starts)):
-        source, target = data[starts[index] : ends[index]], copied[offsets[index] :]
-        for at in range(len(source)):
-            target[at] = source[at]
-    return copied, offsets
+        source, target, size = starts[index], offsets[index], offsets[index + 1] - offsets[index]
+        if source + size + _CHUNK <= len(data):
+            for at in range(0, size, _CHUNK):
+                _copy_chunk(copied, target + at, data, source + at)
+        else:
+            for at in range(size):
+                copied[target + at] = data[source + at]
+
+
+@intrinsic
+def _copy_chunk(typing_context: Any, target: Any, target_at: Any, source: Any, source_at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        to, since = (
+            builder.gep(
+                context.make_array(signature.args[at])(context, builder, arguments[at]).data, [arguments[at + 1]]
+            )
+            for at in (0, 2)
+        )
+        cgutils.raw_memcpy(builder, to, since, cgutils.intp_t(_CHUNK), 1)
+
+    return types.void(target, types.int64, source, types.int64), generate

@@ -15,7 +15,7 @@ from pwsd.training import counted_features
 
 SHARDS = 16
 _BYTES_OF_A_VALUE = 14  # Of each slot and each feature of a site, at the peak of counting.
-# Fewer rows are not worth splitting by shard until they have been merged with others.
+# A piece with fewer rows is not worth splitting by shard until it has been merged with others.
 _ROWS_WORTH_SPLITTING = 200_000
 
 
@@ -33,7 +33,7 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) 
     def spill(kind: tuple[Feature, ...]) -> None:
         held, suffix = waiting.pop(kind), f".{len(runs)}.run"
         rows = sum(map(len, held)) * len(kind)
-        is_split = rows >= _ROWS_WORTH_SPLITTING
+        is_split = total * len(features) >= _ROWS_WORTH_SPLITTING
         shards = count_by_shard(held, kind, SHARDS if is_split else 1)
         with create(prefix + suffix) as file:
             write_run(file, with_head_sections(shards) if is_split else [shards])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from pwsd.arrays import Bytes, Hashes, Ints, Longs, Mask
@@ -135,11 +136,28 @@ def _distinct_sorted(parts: Sequence[Strings]) -> tuple[Strings, Hashes, list[In
     hashes = given.hashes()
     first_seen = KeyIndex.of(hashes).find(hashes)
     firsts = np.flatnonzero(first_seen == np.arange(len(given)))
-    firsts = firsts[pc.sort_indices(given.take(firsts).to_arrow()).to_numpy()]
+    firsts = firsts[_byte_order(given.take(firsts))]
     places = np.empty(len(given), np.int32)
     places[firsts] = np.arange(len(firsts))
     ends = np.cumsum([len(part) for part in parts])
     return given.take(firsts), hashes[firsts], np.split(places[first_seen[1:]], ends[:-1])
+
+
+def _byte_order(strings: Strings) -> Longs:
+    """Numbers compare faster than strings, and the first eight bytes settle most comparisons."""
+    _fill_prefixes(prefixes := np.empty(len(strings), np.uint64), strings.data, strings.offsets)
+    columns = pa.record_batch([pa.array(prefixes), strings.to_arrow()], ["prefix", "string"])
+    return pc.sort_indices(columns, [(name, "ascending") for name in columns.schema.names]).to_numpy()
+
+
+@filling_kernel
+def _fill_prefixes(prefixes: Hashes, data: Bytes, offsets: Longs) -> None:
+    for index in range(len(prefixes)):
+        prefix = np.uint64(0)
+        for at in range(offsets[index], offsets[index] + 8):
+            byte = data[np.uint64(min(at, len(data) - 1))] * (at < offsets[index + 1])
+            prefix = prefix << np.uint64(8) | np.uint64(byte)
+        prefixes[index] = prefix
 
 
 def _shard_of(hashes: Hashes, shards: int) -> Bytes:
@@ -159,10 +177,10 @@ def _site_ids(batches: list[Sites], places: KeyIndex, shard_of: Bytes) -> Ints:
     site_ids, end = np.zeros((len(batches[0].slots) + 3, sum(map(len, batches))), np.int32), 0
     while batches:
         sites = batches.pop()
-        order = np.argsort(shard_of[places.find(sites.head)], kind="stable")
+        order = np.argsort(shard_of[places.find(sites.head)], kind="stable").astype(np.int32)
         here = slice(end, end := end + len(sites))
         for ids, hashes in zip(site_ids, [*sites.values, sites.head, sites.label], strict=False):
-            places.find(hashes).take(order, out=ids[here], mode="clip")
+            renumbered(order[None], places.find(hashes), ids[None, here])
             if np.count_nonzero(ids[here] >= 0) != np.count_nonzero(hashes):
                 raise ValueError("the sites' spellings lack one of their heads, labels or values")
     return site_ids

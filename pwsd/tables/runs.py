@@ -11,7 +11,7 @@ from pwsd.schema import arrow_schema
 from pwsd.strings import Strings
 from pwsd.tables.counts import Counts, merge_counts
 
-BLOCK_ROWS = 1 << 15
+BLOCK_ROWS = 1 << 16
 _SCHEMA = arrow_schema("run")
 _OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
@@ -22,9 +22,7 @@ def write_run(file: BinaryIO, sections: Iterable[Iterable[Counts]]) -> None:
     with pa.ipc.new_file(file, _SCHEMA, options=_OPTIONS) as writer:
         for section in sections:
             for block in (block for counts in section for block in counts.blocks(BLOCK_ROWS)):
-                columns = block.strings.to_arrow(), pa.array(block.ids.ravel()), pa.array(block.count)
-                lists = [pa.ListArray.from_arrays([0, len(column)], column) for column in columns]
-                writer.write_batch(pa.record_batch(lists, schema=_SCHEMA))
+                writer.write_batch(_as_batch(block))
                 written += 1
             ends.append(written)
         writer.write_batch(pa.RecordBatch.from_pylist([], _SCHEMA), {"section_ends": orjson.dumps(ends)})
@@ -35,13 +33,33 @@ def read_section(file: BinaryIO, section: int) -> Iterator[Counts]:
     _, closing = reader.get_batch_with_custom_metadata(reader.num_record_batches - 1)
     bounds = [0, *orjson.loads(closing["section_ends"])]
     for number in range(bounds[section], bounds[section + 1]):
-        strings, ids, count = (column.values for column in reader.get_batch(number).columns)
-        yield Counts(Strings.from_arrow(strings), np.array(ids).reshape(-1, len(count)), np.array(count))
+        yield _as_counts(reader.get_batch(number))
+
+
+def _as_batch(block: Counts) -> pa.RecordBatch:
+    """Each column of numbers takes the narrowest type that holds it, which makes it far quicker to compress."""
+    numbers = [np.diff(block.strings.offsets), *block.ids, block.count]
+    narrow = [column.astype(np.min_scalar_type(column.max())).tobytes() for column in numbers]
+    columns = [len(block.strings)], [len(block)], [block.strings.data.tobytes()], [narrow]
+    return pa.record_batch(list(columns), schema=_SCHEMA)
+
+
+def _as_counts(batch: pa.RecordBatch) -> Counts:
+    strings, rows, text, narrow = (column[0] for column in batch.columns)
+    buffers = [column.as_buffer() for column in narrow.values]
+    sizes = [strings.as_py(), *[rows.as_py()] * (len(buffers) - 1)]
+    lengths, *ids, count = (
+        np.frombuffer(data, f"<u{data.size // size}") for data, size in zip(buffers, sizes, strict=True)
+    )
+    offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    return Counts(
+        Strings(np.frombuffer(text.as_buffer(), np.uint8), offsets), np.array(ids, np.int32), count.astype(np.int64)
+    )
 
 
 def merge_sorted(sources: Sequence[Iterator[Counts]], rows_in_memory: int) -> Iterator[Counts]:
     """Merge streams of blocks, each in order and cut between entries, into one such stream."""
-    share = min(rows_in_memory // max(len(sources), 1), 2 * BLOCK_ROWS)  # More would only miss the cache more.
+    share = min(rows_in_memory // max(len(sources), 1), BLOCK_ROWS)  # More would only miss the cache more.
     waiting: list[list[Counts]] = [[] for _ in sources]
     while True:
         horizons = [_refill(blocks, source, share) for blocks, source in zip(waiting, sources, strict=True)]

@@ -12,9 +12,9 @@ from pwsd.scorers.refined.layers import add_product, aligned, step_adam, step_ve
 from pwsd.scorers.refined.network import Network
 
 HIDDEN_UNITS = (128, 32)
-_LAYER_RATE, _VECTOR_RATE = 0.002, 0.5
+_LAYER_RATE, _VECTOR_RATE = 0.0014, 0.5
 _FIRST_HISTORY = 0.1
-_INITIAL_SPREAD = 0.02
+_INITIAL_SPREAD = 0.004
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _BATCH_SITES = 512
 _SHARE_WITHOUT_DISTANT = 0.1
 _WARM_UP_SHARE = 0.01
 # The network takes a missing entry for a rare one, so a frequent entry is worth something for its count alone.
-_WORTH_OF_A_COUNT = np.float32(0.002)
+_WORTH_OF_A_COUNT = np.float32(0.001)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
