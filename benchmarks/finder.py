@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.common import data_option, print_table
 from pwsd.english.analysis import Analyser, Analysis
 from pwsd.english.lexicon import DATA_FOLDER
 from pwsd.english.tags import Tag
@@ -45,24 +46,22 @@ def treebank_accuracy(analysis: Analysis, treebank: Treebank) -> dict[str, float
     }
 
 
-def show(title: str, figures: dict[str, float]) -> None:
-    print(title)
-    for name, figure in figures.items():
-        print(f"  {name:40}{figure:6.2f}")
-
-
 @click.command()
-@click.option("--data", envvar="PWSD_DATA", required=True, type=click.Path(exists=True, path_type=Path))
+@data_option
 @click.option("--model", default=DATA_FOLDER, type=click.Path(exists=True, path_type=Path))
 @click.option("--part", default="test", type=click.Choice(["dev", "test"]), help="The part of EWT to measure.")
 def main(data: Path, model: Path, part: str) -> None:
     analyser = Analyser.load(model)
     for name in ("wikipedia-dev", "news-dev"):
         text = read_input(str(data / "articles" / f"{name}.txt.xz"))
-        show(name, coverage(analyser.analyse(tokenize(Batch(Strings.of_bytes([text]))))))
+        print_table(
+            name, ["measure", "figure"], coverage(analyser.analyse(tokenize(Batch(Strings.of_bytes([text]))))).items()
+        )
     treebank = Treebank.read(str(data / "syntax" / f"ewt-{part}.conllu.xz"))
     analysis = analyser.analyse(treebank.tokens)
-    show(f"ewt-{part}", coverage(analysis) | treebank_accuracy(analysis, treebank))
+    print_table(
+        f"ewt-{part}", ["measure", "figure"], coverage(analysis) | treebank_accuracy(analysis, treebank).items()
+    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import Any
 import click
 import numpy as np
 
+from benchmarks.common import data_option, print_table
 from pwsd.arrays import Hashes
 from pwsd.evaluation.outcomes import Outcomes, judge
 from pwsd.evaluation.splits import random_splits
@@ -127,19 +128,8 @@ def scorer_rows(training: Sequence[Path], test: Path) -> Iterator[Row]:
     yield "the bundled model, which has seen none of the Journal", *(bundled_accuracy(test, count) for count in (2, 3))
 
 
-def show(title: str, header: str, rows: Sequence[Row]) -> None:
-    def cell(value: Any) -> str:
-        return "" if value is None else f"{value:.1f}" if isinstance(value, float) else str(value)
-
-    names = header.split(", ")
-    print(f"{title}\n")
-    for row in names, ["---"] * len(names), *rows:
-        print(f"| {' | '.join(map(cell, row))} |")
-    print(flush=True)
-
-
 @click.command()
-@click.option("--data", envvar="PWSD_DATA", required=True, type=click.Path(exists=True, path_type=Path))
+@data_option
 @click.option("--wikipedia-files", default=2, show_default=True, help="How many files of the corpus to train on.")
 def main(data: Path, wikipedia_files: int) -> None:
     journal = [data / "syntax/wsj-chunks-train.txt.xz"], data / "syntax/wsj-chunks-test.txt.xz"
@@ -154,7 +144,7 @@ def main(data: Path, wikipedia_files: int) -> None:
             nouns.setdefault(classes, []).append(noun_figures(sample))
 
     header = "classes, text, baseline, accuracy, coverage, with the default for other heads, every head, test sites"
-    show(f"The {COMMON_HEADS:,} commonest heads", header, overall)
+    print_table(f"The {COMMON_HEADS:,} commonest heads", header.split(", "), overall)
     header = "noun, paper baseline, paper, WSJ baseline, WSJ, Wikipedia baseline, Wikipedia"
     for classes, (on_journal, on_wikipedia) in nouns.items():
         first = 2 * (classes - 2)
@@ -163,9 +153,11 @@ def main(data: Path, wikipedia_files: int) -> None:
             (noun, *row, *on_journal[noun], *on_wikipedia[noun])
             for noun, row in (paper | {"average": PAPER_AVERAGES[classes]}).items()
         ]
-        show(f"The paper's 20 nouns, {classes} classes", header, rows)
-    show(
-        "Each scorer on the WSJ sample, with every head", "scorer, two classes, three classes", [*scorer_rows(*journal)]
+        print_table(f"The paper's 20 nouns, {classes} classes", header.split(", "), rows)
+    print_table(
+        "Each scorer on the WSJ sample, with every head",
+        ["scorer", "two classes", "three classes"],
+        [*scorer_rows(*journal)],
     )
 
 

@@ -1,12 +1,13 @@
 """Lee's experiments on word senses beside the paper's figures, and then the default scorer on four data sets."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
 
 import click
 
+from benchmarks.common import data_option, print_table
 from pwsd.evaluation import charts, evaluate
 from pwsd.evaluation.evaluation import evaluate_model, learning_curve
 from pwsd.settings import SCORER_NAMES
@@ -27,12 +28,6 @@ PAPER_WINDOWS = {
     "equal": {"BC50": (57.6, 58.3, 57.8, 56.8, 56.1), "WSJ6": (73.6, 74.3, 73.5, 72.9, 72.5)},
     "halving": {"BC50": (57.6, 58.9, 59.0, 58.9, 58.9), "WSJ6": (73.6, 74.8, 74.9, 74.8, 74.8)},
 }
-
-
-def print_table(title: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    click.echo(f"\n{title}\n")
-    for row in header, ["---"] * len(header), *rows:
-        click.echo(f"| {' | '.join(f'{cell:.1f}' if isinstance(cell, float) else str(cell) for cell in row)} |")
 
 
 def interest(path: Path, plot: Path) -> None:
@@ -104,9 +99,7 @@ def beyond(folder: Path, semcor: Corpus) -> None:
 
 
 @click.command()
-@click.option(
-    "--data", envvar="PWSD_DATA", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+@data_option
 @click.option(
     "--plot", type=click.Path(dir_okay=False, path_type=Path), default="interest-curve.svg", show_default=True
 )

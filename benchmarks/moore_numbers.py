@@ -1,21 +1,22 @@
-"""Moore's experiments on number senses, beside his figures: `python benchmarks/moore_numbers.py $PWSD_DATA`.
+"""Moore's experiments on number senses, beside his figures: `python -m benchmarks.moore_numbers`.
 
 His corpus, the North American News Text, is not available. The senses derived from Google's and Proteno's spoken forms
 stand in: their training files for training and seeds, google-dev for testing, and Wikipedia as raw text.
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
+import click
 import numpy as np
 import orjson
 
 import pwsd
+from benchmarks.common import data_option, print_table
 from pwsd.arrays import Mask
-from pwsd.bootstrap import Bootstrap, Sampler, first_labels
+from pwsd.bootstrapping.rounds import Bootstrap, Sampler, first_labels
 from pwsd.evaluation.evaluation import evaluate_model
 from pwsd.files import read_input
 from pwsd.model import Model
@@ -71,12 +72,6 @@ def by_cutoff(model: Model, sites: Sites) -> Iterator[tuple[float, float, float]
         yield percent(covered), percent(covered & is_right), percent(np.where(covered, is_right, commonest_is_right))
 
 
-def show(title: str, header: str, rows: list[tuple[Any, ...]]) -> None:
-    print(f"\n## {title}\n\n| {header} |\n|{' --- |' * len(rows[0])}")
-    for row in rows:
-        print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|", flush=True)
-
-
 def supervised(training: Examples, test: Examples) -> None:
     model = train(numbers_task(), training)
     commonest = model.table.commonest_labels(np.array([model.table.all_sites_entry], np.int32))
@@ -87,10 +82,10 @@ def supervised(training: Examples, test: Examples) -> None:
         ("decision list", accuracy(model, test, "decision-list"), 81.2),
         ("refined (beside Sproat's trees)", accuracy(model, test, "refined"), 97.6),
     ]
-    show("Supervised", "method | accuracy | Moore", rows)
+    print_table("Supervised", ["method", "accuracy", "Moore"], rows)
     header = "cut-off | coverage | accuracy, abstaining (Moore: 66.0) | accuracy, else commonest (Moore: 81.2)"
     figures = zip(CUTOFFS, by_cutoff(model, test.sites), strict=True)
-    show("Against the cut-off", header, [(cutoff, *row) for cutoff, row in figures])
+    print_table("Against the cut-off", header.split(" | "), [(cutoff, *row) for cutoff, row in figures])
 
 
 def first_round(training: Examples, test: Examples, draws: int) -> None:
@@ -103,7 +98,7 @@ def first_round(training: Examples, test: Examples, draws: int) -> None:
     for count in SEED_COUNTS:
         figures = [precision_and_coverage(draw_seeds(training, count, draw)) for draw in range(draws)]
         rows.append((count, *np.mean(figures, axis=0)))
-    show("The first round (Moore: gains up to 40 seeds)", "seeds a sense | precision | coverage", rows)
+    print_table("The first round (Moore: gains up to 40 seeds)", ["seeds a sense", "precision", "coverage"], rows)
 
 
 def accuracy_by_round(seeds: Examples, raw: list[Batch], test: Examples, scorer: str) -> list[float]:
@@ -124,7 +119,7 @@ def semi_supervised(training: Examples, raw: list[Batch], test: Examples, draws:
     )
     rows = [(number or "seeds alone", *pair) for number, pair in enumerate(zip(lists, refined, strict=True))]
     title = f"Bootstrapping from {SEEDS_TO_BOOTSTRAP} seeds a sense (Moore: 75.2, from a baseline of 56.2)"
-    show(title, "after round | decision list | refined", rows)
+    print_table(title, ["after round", "decision list", "refined"], rows)
 
 
 def ambiguous_readings(path: Path) -> None:
@@ -142,19 +137,20 @@ def ambiguous_readings(path: Path) -> None:
     numbers = np.array([number_words(said) in map(number_words, right) for said, right in spoken])
     parts = ("all", slice(None)), ("with a digit", has_digit)
     rows = [(name, len(whole[part]), percent(whole[part]), percent(numbers[part])) for name, part in parts]
-    show("Ambiguous readings, by the bundled model", "inputs | count | all words right | number words right", rows)
+    print_table(
+        "Ambiguous readings, by the bundled model", ["inputs", "count", "all words right", "number words right"], rows
+    )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data")
-    parser.add_argument("--draws", type=int, default=3, help="random sets of seeds to average over")
-    arguments = parser.parse_args()
-    task, folder = numbers_task(), arguments.data / "numbers"
+@click.command(help=__doc__)
+@data_option
+@click.option("--draws", default=3, show_default=True, help="Random sets of seeds to average over.")
+def main(data: Path, draws: int) -> None:
+    task, folder = numbers_task(), data / "numbers"
     training = labelled(task.read_examples([str(folder / "google-train.tsv.xz"), str(folder / "proteno.jsonl.xz")]))
     development = task.read_examples([str(folder / "google-dev.tsv.xz")])
     test = labelled(development)
-    lines = read_input(arguments.data / "corpus/wikipedia-00.jsonl.zst").splitlines()[:RAW_DOCUMENTS]
+    lines = read_input(data / "corpus/wikipedia-00.jsonl.zst").splitlines()[:RAW_DOCUMENTS]
     texts = [orjson.loads(line)["text"] for line in lines]
     raw = [Batch(Strings.of(texts[at : at + DOCUMENTS_AT_ONCE])) for at in range(0, len(texts), DOCUMENTS_AT_ONCE)]
 
@@ -162,8 +158,8 @@ def main() -> None:
     print(f"{len(development.sites) - len(test.sites):,} more in the test file gave no sense.")
     ambiguous_readings(folder / "ambiguous-readings.txt")
     supervised(training, test)
-    first_round(training, test, arguments.draws)
-    semi_supervised(training, raw, test, arguments.draws)
+    first_round(training, test, draws)
+    semi_supervised(training, raw, test, draws)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,8 @@
-"""Build from, and annotate, a large corpus whose vocabulary keeps growing, and many small files.
-
-    python benchmarks/scale.py $PWSD_DATA/corpus --gigabytes 0.5 5 --files 2000 20000
+"""Build from, and annotate, a corpus whose vocabulary keeps growing, and many small files: `python -m benchmarks.scale`.
 
 Prints a table of time, peak memory of all processes together, and peak scratch disk. Needs psutil.
 """
 
-import argparse
 import json
 import os
 import shutil
@@ -18,9 +15,11 @@ from contextlib import suppress
 from itertools import count, cycle
 from pathlib import Path
 
+import click
 import numpy as np
 import psutil
 
+from benchmarks.common import data_option, print_head, print_row
 from pwsd.files import create, read_input
 
 SHORTEST_RESPELLED, SHARE_RESPELLED = 7, 0.1
@@ -107,34 +106,27 @@ def measure(arguments: Sequence[str | Path], output: Path) -> list[str]:
     return [f"{megabytes:,.0f}", f"{seconds:,.1f}", f"{megabytes / seconds:.1f}", f"{cpu:,.1f}", *sizes]
 
 
-def print_row(cells: Sequence[str]) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path, help="a folder of JSON Lines files")
-    parser.add_argument("--gigabytes", type=float, nargs="*", default=[0.5, 5], help="sizes of the large corpus")
-    parser.add_argument("--files", type=int, nargs="*", default=[2000, 20_000], help="numbers of small files")
-    parser.add_argument("--scorer", help="for the build [default: all that a default build holds]")
-    parser.add_argument("--memory", default="2G")
-    parser.add_argument("--scratch", type=Path, help="where the inputs and outputs lie meanwhile")
-    options = parser.parse_args()
-    if not any(options.corpus.glob("*.jsonl*")):
-        parser.error(f"{options.corpus} holds no JSON Lines files")
+@click.command(help=__doc__)
+@data_option
+@click.option("--gigabytes", type=float, multiple=True, help="A size of the large corpus. [default: 0.5 and 5]")
+@click.option("--files", type=int, multiple=True, help="A number of small files. [default: 2,000 and 20,000]")
+@click.option("--scorer", help="For the build. [default: all that a default build holds]")
+@click.option("--memory", default="2G", show_default=True)
+def main(data: Path, gigabytes: Sequence[float], files: Sequence[int], scorer: str | None, memory: str) -> None:
+    if not gigabytes and not files:
+        gigabytes, files = [0.5, 5], [2000, 20_000]
     jobs = {
-        "build": ["build", "articles", *(["--scorer", options.scorer] if options.scorer else [])],
+        "build": ["build", "articles", *(["--scorer", scorer] if scorer else [])],
         "annotate": ["annotate", "--job", "restore", "--format", "text"],
     }
-    cases = [(f"{size:g} GB", write_large, int(size * 1e9)) for size in options.gigabytes]
-    cases += [(f"{files:,} files", write_small, files) for files in options.files]
-    print_row(COLUMNS)
-    print_row(["---"] * len(COLUMNS))
+    cases = [(f"{size:g} GB", write_large, int(size * 1e9)) for size in gigabytes]
+    cases += [(f"{amount:,} files", write_small, amount) for amount in files]
+    print_head(*COLUMNS)
     for name, write, amount in cases:
-        with tempfile.TemporaryDirectory(prefix="pwsd-scale-", dir=options.scratch) as folder:
-            write(options.corpus, inputs := Path(folder, "in"), amount)
+        with tempfile.TemporaryDirectory(prefix="pwsd-scale-") as folder:
+            write(data / "corpus", inputs := Path(folder, "in"), amount)
             for job, command in jobs.items():
-                print_row([name, job, *measure([*command, inputs, "--memory", options.memory], Path(folder, "out"))])
+                print_row([name, job, *measure([*command, inputs, "--memory", memory], Path(folder, "out"))])
 
 
 if __name__ == "__main__":

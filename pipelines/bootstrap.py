@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from pwsd.bootstrap import Bootstrap, Sampler
+from pwsd.bootstrapping.rounds import Bootstrap, Sampler
+from pwsd.bootstrapping.sampling import Sample
 from pwsd.files import absolute, read_bytes, write_bytes
-from pwsd.sampling import Sample
 from pwsd.tasks.base import Task
 
 from .inputs import find_inputs

@@ -1,15 +1,16 @@
-"""Time pwsd, and its peers where they are installed (duckdb, vowpalwabbit, wetext).
-
-    python -m benchmarks.speed $PWSD_DATA [PART...]
+"""Time pwsd, and its peers where they are installed (duckdb, vowpalwabbit, wetext): `python -m benchmarks.speed`.
 
 Prints Markdown tables. Run it on a machine that is doing nothing else; all parts take about half an hour on two cores.
 """
 
-import argparse
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
+from benchmarks.common import data_option
 from benchmarks.speed import builds, interfaces, peers
 from benchmarks.speed.timing import Bench
 
@@ -24,21 +25,16 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path, help="the folder of real data")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} [default: all]")
-    parser.add_argument("--tools", type=Path, help="has time_peers.py and score_articles.py [default: DATA/../tools]")
-    parser.add_argument("--chart", type=Path, help="where the part `peers` draws accuracy against speed")
-    options = parser.parse_args()
-    for unknown in set(options.parts) - PARTS.keys():
-        parser.error(f"there is no part {unknown}")
+@click.command(help=__doc__)
+@data_option
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--chart", type=click.Path(path_type=Path), help="Where `peers` draws accuracy against speed.")
+def main(data: Path, parts: Sequence[str], chart: Path | None) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory(prefix="pwsd-speed-") as scratch:
-        bench = Bench(options.data, options.tools or options.data.parent / "tools", Path(scratch), options.chart)
-        for name in options.parts or PARTS:
-            print(f"\n## {name}\n", flush=True)
-            PARTS[name](bench)
+        for name in parts or PARTS:
+            print(f"\n{name}\n", flush=True)
+            PARTS[name](Bench(data, data.parent / "tools", Path(scratch), chart))
 
 
 main()

@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from benchmarks.speed.timing import PWSD, Bench, print_head, print_row, timed
+from benchmarks.common import print_head, print_row
+from benchmarks.speed.timing import PWSD, Bench, timed
 
 _LEE = "build", "articles", "--scorer", "pwsd"
 _SEEDS = Path(__file__).parents[2] / "examples/number-seeds.tsv"

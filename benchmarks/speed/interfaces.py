@@ -12,8 +12,9 @@ from unittest import mock
 import orjson
 
 import pwsd
+from benchmarks.common import print_head, print_row
 from benchmarks.speed.inputs import KINDS
-from benchmarks.speed.timing import PWSD, Bench, output_of, print_head, print_row, timed
+from benchmarks.speed.timing import PWSD, Bench, output_of, timed
 
 JOBS = ("restore", "correct", "speak", "tag")
 _FORMATS = ("text", "jsonl", "parquet")

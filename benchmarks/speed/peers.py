@@ -6,9 +6,10 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.common import print_head, print_row
 from benchmarks.speed.chart import draw_chart
 from benchmarks.speed.inputs import documents
-from benchmarks.speed.timing import PWSD, Bench, output_of, print_head, print_row
+from benchmarks.speed.timing import PWSD, Bench, output_of
 
 _TIMES = 3
 _WETEXT_BYTES = 200_000

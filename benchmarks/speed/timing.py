@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,12 +62,3 @@ def timed(*command: object) -> Cost:
 
 def output_of(*command: object) -> str:
     return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=True).stdout
-
-
-def print_head(*columns: str) -> None:
-    print_row(columns)
-    print_row("---" for _ in columns)
-
-
-def print_row(cells: Iterable[object]) -> None:
-    print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)

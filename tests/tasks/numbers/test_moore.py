@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pwsd.bootstrap import first_labels
+from pwsd.bootstrapping.rounds import first_labels
 from pwsd.explanation import spellings_of
 from pwsd.strings import Strings, hashes_of
 from pwsd.tasks import make_task

@@ -8,12 +8,12 @@ from typing import cast
 import numpy as np
 
 from pwsd.arrays import Hashes, Ints, Longs
+from pwsd.bootstrapping.sampling import Sample
+from pwsd.bootstrapping.second_opinion import SecondOpinion
+from pwsd.bootstrapping.self_training import self_training_rounds
 from pwsd.model import Model
-from pwsd.sampling import Sample
 from pwsd.scorers.base import Scorer
 from pwsd.scorers.decision_list import DecisionList
-from pwsd.second_opinion import SecondOpinion
-from pwsd.self_training import self_training_rounds
 from pwsd.settings import BootstrapSettings
 from pwsd.sites import Sites
 from pwsd.strings import Strings

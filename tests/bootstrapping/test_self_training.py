@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pwsd.self_training import self_training_rounds
+from pwsd.bootstrapping.self_training import self_training_rounds
 from pwsd.tasks.senses.settings import Settings
 from pwsd.tasks.senses.task import Senses
 from pwsd.training import train

@@ -5,11 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from pwsd.bootstrap import Bootstrap, Sampler
+from pwsd.bootstrapping.rounds import Bootstrap, Sampler
+from pwsd.bootstrapping.sampling import Sample
 from pwsd.evaluation.evaluation import evaluate_model
 from pwsd.pipelines.build import build_model
 from pwsd.pipelines.options import RunOptions
-from pwsd.sampling import Sample
 from pwsd.strings import Strings
 from pwsd.tasks import make_task, settings_class
 from pwsd.text.batch import Batch

@@ -1,0 +1,1 @@
+"""Grow a model from seeds and raw text: sample its sites, then label them in rounds."""
