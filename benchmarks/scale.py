@@ -1,4 +1,4 @@
-"""Build from, and annotate, a corpus whose vocabulary keeps growing, and many small files: `python -m benchmarks.scale`.
+"""Build from, and annotate, a corpus whose vocabulary grows, and many small files: `python -m benchmarks.scale`.
 
 Prints a table of time, peak memory of all processes together, and peak scratch disk. Needs psutil.
 """

@@ -15,12 +15,11 @@ from pwsd.model import Model
 from pwsd.rewrite import in_text_order, select, without_clashes
 from pwsd.settings import JobOptions
 from pwsd.strings import Strings
-from pwsd.tasks import JOBS_OF_TASK
+from pwsd.tasks import JOBS, JOBS_OF_TASK
 from pwsd.text.batch import Batch
 from pwsd.text.context import context_after
 from pwsd.text.tokenizer import tokenize
 
-JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
 # Where edits clash, the earlier job's stands: no digit may stay unspoken, and `correct` is the surer of the others.
 _REWRITING_JOBS = ("speak", "correct", "restore")
 PIECE_BYTES = 1 << 20  # Work on a text takes some 40 times its size, and slows down beyond the processor's cache.

@@ -4,19 +4,17 @@ import click
 
 from pwsd.files import COMPRESSIONS
 from pwsd.settings import JobOptions
-from pwsd.tasks import JOBS_OF_TASK
+from pwsd.tasks import JOBS
 
 from ..options import OUTPUT_FORMATS, ReadOptions, RunOptions, WriteOptions
 from .options import job_options
 from .running import BeamCommand, finish, run_options
 
-_JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
-
 
 @click.command("annotate", cls=BeamCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write, or to replace.")
-@click.option("--job", "jobs", type=click.Choice(_JOBS), multiple=True, required=True, help="May be given again.")
+@click.option("--job", "jobs", type=click.Choice(JOBS), multiple=True, required=True, help="May be given again.")
 @click.option(
     "--format", "output_format", type=click.Choice(OUTPUT_FORMATS), help="[default: jsonl; parquet for Parquet input]"
 )

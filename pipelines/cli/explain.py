@@ -9,7 +9,7 @@ import click
 
 import pwsd
 from pwsd.settings import JobOptions
-from pwsd.tasks import JOBS_OF_TASK
+from pwsd.tasks import JOBS
 
 from .layout import columns, counts_text
 from .options import job_options
@@ -27,7 +27,7 @@ _LABELS_SHOWN = 4
     "--job",
     "jobs",
     multiple=True,
-    type=click.Choice(list(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))),
+    type=click.Choice(JOBS),
     help="Explain only this job.  [default: restore, speak and tag, or the jobs of the given models]",
 )
 @click.option("--rows", type=click.IntRange(0), default=5, show_default=True, help="Table rows for each decision.")

@@ -16,6 +16,7 @@ JOBS_OF_TASK = {
     "senses": ("tag",),
     "numbers": ("speak", "tag"),
 }
+JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
 
 
 def settings_class(task: str) -> type[BuildSettings]:

@@ -27,7 +27,6 @@ class Examples:
 
 class Task(ABC):
     name: ClassVar[str]
-    labels_raw_text: ClassVar[bool] = False  # Whether `sites` can read the labels off raw text.
 
     def __init__(self, settings: BuildSettings) -> None:
         self.settings = settings

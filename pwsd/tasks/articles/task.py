@@ -28,7 +28,6 @@ _LABELS = {2: ("", "a/an", "a/an", "the"), 3: ("none", "a/an", "a/an", "the"), 4
 
 class ArticleTask(Task):
     name = "articles"
-    labels_raw_text = True
     settings: Settings
 
     def __init__(self, settings: Settings) -> None:
