@@ -52,7 +52,7 @@ def annotate_files(
         pieces = run.pieces(run.inputs)
         shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
         parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
-        results = run.steps("Annotating", partial(_write_part, job), parts)
+        results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil)
         names = _output_names(pieces, [result["format"] for result in results], writing)
         counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
         reports = by_input(Report(**result["report"]) for result in results)
@@ -67,6 +67,7 @@ class _Job:
     names: list[str]
     options: Options
     fingerprint: str
+    holds_gil: bool
     writing: WriteOptions
 
     @classmethod
@@ -75,7 +76,8 @@ class _Job:
         annotator = annotator_for(names, options)
         if writing.format == "text" and not annotator.rewrites:
             raise UsageError("--format text holds the rewritten text alone, and tag rewrites nothing; choose jsonl.")
-        return cls(sorted(set(names), key=names.index), options, annotator.fingerprint, writing)
+        holds_gil = "numbers" in annotator.models  # Numbers are read in Python.
+        return cls(list(dict.fromkeys(names)), options, annotator.fingerprint, holds_gil, writing)
 
     @cached_property
     def annotator(self) -> Annotator:

@@ -21,6 +21,7 @@ _IRREGULAR = "json"  # No one type holds such a field, so its column holds the J
 _DEEPEST_COLUMN = 16  # Parquet's readers limit the depth.
 _TYPES = {None: pa.null(), "bool": pa.bool_(), "int": pa.int64(), "float": pa.float64(), "string": pa.string()}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_EXTREME = re.compile(r"^-?\d{100}|[eE]\+?0*[1-9]\d\d")
 _PUNCTUATION = re.compile(r"[ \t\r\n]*[{:,}][ \t\r\n]*")
 
 
@@ -82,7 +83,12 @@ def _whole_number(digits: str) -> int:
     return int(digits[:21])  # Only its size matters here, and Python refuses to read very long ones.
 
 
-_DECODER = json.JSONDecoder(parse_int=_whole_number, object_pairs_hook=tuple)
+def _fraction(digits: str) -> float | int:
+    """One that float64 may not hold counts as a whole number that is too large."""
+    return 2**64 if _EXTREME.search(digits) else float(digits)
+
+
+_DECODER = json.JSONDecoder(parse_int=_whole_number, parse_float=_fraction, object_pairs_hook=tuple)
 
 
 def _shape_of(value: Any, depth: int) -> Shape:

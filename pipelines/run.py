@@ -24,7 +24,7 @@ from .steps import AnyItem, read_json_files, run_steps
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary, is_summary, summary_bytes
 
 _PARSED_IN_PYTHON = ("mediawiki", "wet", "csv")
-_BYTES_WORTH_PROCESSES = 16 << 20
+_BYTES_WORTH_PROCESSES, _PARSED_BYTES_WORTH_PROCESSES = 128 << 20, 16 << 20
 _ITEMS_WORTH_PROCESSES = 1000  # So many are small, and their time goes to Python rather than to kernels.
 
 
@@ -208,4 +208,4 @@ def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
 
 def _are_parsed_in_python(pieces: Sequence[Piece]) -> bool:
     slow = sum(piece.size for piece in pieces if piece.known_format in _PARSED_IN_PYTHON)
-    return slow > _BYTES_WORTH_PROCESSES
+    return slow > _PARSED_BYTES_WORTH_PROCESSES

@@ -40,7 +40,7 @@ def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
         for rows in _batches(file, source):
             yield _block(rows, column, row, source)
             row += len(rows)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise InputError(f"{source.path} is truncated, damaged or no Parquet file ({cause}); copy it again.") from None
     if row == 1:

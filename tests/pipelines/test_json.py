@@ -82,7 +82,7 @@ def test_regular_fields_get_types_and_dates_stay_strings():
 
 
 @pytest.mark.parametrize(
-    "value", ["18446744073709551615", "9" * 5000, '"\\udc00"', '{"b":1, "b":2}', "{}"], ids=range(5)
+    "value", ["18446744073709551615", "9" * 5000, "1e999", '"\\udc00"', '{"b":1, "b":2}', "{}"], ids=range(6)
 )
 def test_what_no_type_holds_is_kept_as_written(value):
     assert through_parquet(['{"a":null}'], [f'{{ "a" : {value} }}'])["a"].to_pylist() == [None, value]

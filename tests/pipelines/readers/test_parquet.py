@@ -35,6 +35,12 @@ def test_a_file_without_a_column_of_text_is_refused(tmp_path, columns, cause):
         read(saved(tmp_path / "a.parquet", **columns))
 
 
+def test_a_file_with_a_damaged_column_name_is_refused_by_name(tmp_path):
+    whole = saved(tmp_path / "a.parquet", text=["one"], other=[1]).read_bytes()
+    with pytest.raises(InputError, match=r"b\.parquet is truncated, damaged"):
+        read(write(tmp_path / "b.parquet", whole.replace(b"other", b"oth\xffr")))
+
+
 def test_a_truncated_file_is_refused_by_name(tmp_path):
     whole = saved(tmp_path / "a.parquet", text=prose(100)).read_bytes()
     with pytest.raises(InputError, match=r"b\.parquet is truncated"):
