@@ -31,7 +31,7 @@ CountedPart = tuple[CountedPiece, tuple[str, str]]  # With a name and a checksum
 
 
 class BuildModel(beam.PTransform):
-    """Build a model from strings or dicts, each a document, and give its path. The other options are those of `pwsd build`.
+    """Build a model from strings or dicts, each a document, and give its path. Options are those of `pwsd build`.
 
     The documents are shuffled into `parts` by a hash of their text, so their order changes no byte of the model.
     A part must fit in a worker's memory, and every worker must see the output's folder.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from os import PathLike, fspath
+from os import fspath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,17 +11,16 @@ from pwsd.arrays import Longs
 from pwsd.errors import InputError, UsageError
 from pwsd.evaluation.outcomes import Outcomes, judge
 from pwsd.evaluation.splits import Split, cross_validation, random_splits
+from pwsd.files import AnyPath, path_list
 from pwsd.model import Model
 from pwsd.settings import SCORER_NAMES
-from pwsd.tasks import JOBS_OF_TASK, make_task, settings_class
+from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Examples, Task
 from pwsd.training import train
 
 DEFAULT_RUNS = 10
 _CURVE_SHARES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)
 _CURVE_RUNS = 5
-
-PathName = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,9 @@ class CurvePoint(NamedTuple):
 
 def evaluate(
     task: str,
-    gold: PathName | Sequence[PathName],
+    gold: AnyPath | Sequence[AnyPath],
     *,
-    model: PathName | None = None,
+    model: AnyPath | None = None,
     scorer: str | None = None,
     train_size: int | None = None,
     runs: int | None = None,
@@ -64,9 +63,8 @@ def evaluate(
 
     With `train_size` or `folds`, train on parts of those files instead, with any `settings` that `build` takes.
     """
-    if task not in JOBS_OF_TASK:
-        raise UsageError(f"There is no task {task!r}; choose one of {', '.join(JOBS_OF_TASK)}.")
-    paths = [fspath(gold)] if isinstance(gold, str | PathLike) else [fspath(path) for path in gold]
+    trained = make_task(task, settings_of(task, {"scorer": scorer or SCORER_NAMES[0], **settings}))
+    paths = path_list(gold)
     if sum(way is not None for way in (model, train_size, folds)) > 1:
         raise UsageError("Give only one of --model, --train-size and --folds: the last two train models of their own.")
     if train_size is None and runs is not None:
@@ -79,7 +77,6 @@ def evaluate(
         if built.task.name != task:
             raise UsageError(f"The model {built.name} is for {built.task.name}; give a model for {task}.")
         return evaluate_model(built, built.task.read_examples(paths), scorer)
-    trained = make_task(task, settings_class(task)(scorer=scorer or SCORER_NAMES[0], **settings))
     examples = trained.read_examples(paths)
     _labelled(task, examples)
     if train_size is None:

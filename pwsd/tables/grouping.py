@@ -79,8 +79,8 @@ def _packed(columns: Ints, rankings: list[Ranking], lowest_bit: int) -> Hashes:
             places.append((word, column, ranking.ranks, np.uint64(shift)))
             shift += ranking.bits
     words = np.zeros((word + 1, columns.shape[1]), np.uint64)
-    for word, *place in places:
-        _pack(words[word], *place)
+    for word, column, ranks, bit in places:
+        _pack(words[word], column, ranks, bit)
     return words
 
 

@@ -50,7 +50,8 @@ def most_frequent(blocks: Iterable[Counts], max_entries: int, spared: Sequence[s
         enough = totals >= min_count
         return block.take(np.repeat(enough | is_spared, sizes)).compacted(), totals[enough & ~is_spared]
 
-    kept, kept_totals, min_count = [], np.empty(0, np.int64), 1
+    kept: list[Counts] = []
+    kept_totals, min_count = np.empty(0, np.int64), 1
     for block in blocks:
         block, totals = reaching(block)
         kept, kept_totals = [*kept, block], np.concatenate([kept_totals, totals])

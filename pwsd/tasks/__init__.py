@@ -30,9 +30,8 @@ def settings_of(task: str, given: Mapping[str, Any]) -> BuildSettings:
     known = [field.name for field in fields(settings_class(task))]
     for name in given.keys() - known:
         raise UsageError(f"The {task} task has no setting {name!r}; choose among {', '.join(known)}.")
-    return settings_class(task)(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
-    )
+    frozen: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+    return settings_class(task)(**frozen)
 
 
 def make_task(task: str, settings: BuildSettings | None = None) -> "Task":

@@ -38,9 +38,9 @@ class Descent:
         )
         for layer in layers:
             layer[:-1] = random.normal(0, len(layer) ** -0.5, layer[:-1].shape)
-        initial = random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32)
-        initial *= _INITIAL_SPREAD
-        self.network = Network(aligned(initial), np.float32(1), layers, labels)
+        self._vectors = aligned(random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32))
+        self._vectors *= _INITIAL_SPREAD
+        self.network = Network(self._vectors, np.float32(1), layers, labels)
         self._history = np.full(vectors, _FIRST_HISTORY, np.float32)
 
     def step(self, chosen: Ints, codes: Codes, gold: Ints, pace: float) -> Lesson:
@@ -52,8 +52,8 @@ class Descent:
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
-        step_adam(*self._state, np.float32(pace * _LAYER_RATE))
-        step_vectors(self.network.vectors, self._history, chosen, gradients[0], np.float32(pace * _VECTOR_RATE))
+        step_adam(self._state, np.float32(pace * _LAYER_RATE))
+        step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(pace * _VECTOR_RATE))
         return Lesson(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
 
 

@@ -1,5 +1,7 @@
 """The network's arithmetic. Unlike BLAS, it gives a site the same bits in any batch. Widths are multiples of LANES."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,8 +16,8 @@ _ZERO, _NO_FLOOR = np.float32(0), np.float32(-np.inf)
 
 def add_product(out: Floats, left: Floats, right: Floats, transposed: bool = False) -> None:
     """Add `left @ right`, or `left.T @ right`, to `out`."""
-    steps = (1, left.shape[1]) if transposed else (left.shape[1], 1)
-    _product(out, out, left.reshape(-1), *steps, right, _NO_FLOOR)
+    row_step, inner_step = (1, left.shape[1]) if transposed else (left.shape[1], 1)
+    _product(out, out, left.reshape(-1), row_step, inner_step, right, _NO_FLOOR)
 
 
 def layer_output(start: Floats, inputs: Floats, weights: Floats, rectified: bool) -> Floats:
@@ -73,7 +75,7 @@ def _sum_vectors(out: Floats, bias: Floats, vectors: Vectors, scale: np.float32,
             store(out, site * width + column + LANES, high)
 
 
-def aligned(vectors: Vectors) -> Vectors:
+def aligned(vectors: NDArray[Any]) -> NDArray[Any]:
     """Return a copy whose rows straddle no more cache lines than they must."""
     room = np.empty(vectors.nbytes + _CACHE_LINE, np.uint8)
     copy = room[-room.ctypes.data % _CACHE_LINE :][: vectors.nbytes].view(vectors.dtype).reshape(vectors.shape)
@@ -114,8 +116,9 @@ def step_vectors(vectors: Floats, history: Floats, chosen: Ints, gradient: Float
 
 
 @kernel
-def step_adam(weights: Floats, gradient: Floats, mean: Floats, square: Floats, rate: np.float32) -> None:
+def step_adam(state: Floats, rate: np.float32) -> None:
     """Take one Adam step, and clear the gradient."""
+    weights, gradient, mean, square = state[0], state[1], state[2], state[3]
     for at in range(len(weights)):
         # The small terms keep the averages of unused weights from turning subnormal, which is very slow.
         mean[at] += np.float32(0.1) * (gradient[at] - mean[at]) + np.float32(1e-20)

@@ -61,7 +61,7 @@ def fit_network(
     worth[table.index.find(vocabulary.keys)] = np.inf
     descent = Descent(len(inputs.embedded) + len(vocabulary.keys), len(inputs.counted), len(table.labels), random)
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
-    distant = [inputs.embedded.index(feature) for feature in inputs.distant]
+    distant = np.array([inputs.embedded.index(feature) for feature in inputs.distant], np.int32)
 
     def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
         sites = passage.read()
@@ -75,7 +75,7 @@ def fit_network(
     passes = min(-(-_SITES_TO_LEARN_FROM // size), _MOST_PASSES)
     schedule = [passages[place] for _ in range(passes) for place in random.permutation(len(passages))]
     for chosen, codes, gold, entries in made_ahead(prepare_all, _rounds(schedule, _SHUFFLED_SITES)):
-        chosen[np.ix_(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT, distant)] = distant
+        chosen[np.ix_(np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), distant)] = distant
         for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
             done = (seen := seen + len(batch)) / (passes * size)
             pace = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
@@ -99,7 +99,8 @@ def made_ahead(make: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 def _rounds(passages: Sequence[Passage], sites: int) -> Iterator[list[Passage]]:
     """Group passages, so many sites together."""
-    together, size = [], 0
+    together: list[Passage] = []
+    size = 0
     for passage in passages:
         together, size = [*together, passage], size + passage.size
         if size >= sites:
@@ -110,7 +111,8 @@ def _rounds(passages: Sequence[Passage], sites: int) -> Iterator[list[Passage]]:
 
 
 def _frequent_keys(index: KeyIndex, totals: Floats, inputs: NetworkInputs, passages: Sequence[Passage]) -> Hashes:
-    features, found = FeatureSet(inputs.embedded), {}
+    features = FeatureSet(inputs.embedded)
+    found: dict[int, int] = {}
     for passage in passages:
         keys = features.keys(passage.read()).ravel()
         entries = index.find(keys)

@@ -62,6 +62,45 @@ def _same_neighbour(word: Hashes, places: Ints, one: int, other: int, step: int)
     return inside and word[one + step] == word[other + step]
 
 
+@inline
+def _shape(first: int, head: int, flags: Flags) -> int:
+    capitals = 2 * (flags[first] & CAPITALIZED != 0) + (flags[head] & CAPITALIZED != 0)
+    return (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)
+
+
+@inline
+def _finder(article_chance: float, phrase_chance: float) -> int:
+    return int(np.sqrt(article_chance) * 15.99) * 3 + (phrase_chance > 0.5) + (phrase_chance > 0.9)
+
+
+@inline
+def _sentence(first: int, places: Ints, flags: Flags) -> int:
+    opening, after_verb = places[first, SENTENCE_FIRST], places[first, VERB_BEFORE] >= 0
+    has_verb = after_verb or places[first, VERB_AFTER] >= 0
+    kind = 0 if has_verb else 1 if ends_in_stop(places[first, SENTENCE_LAST], flags) else 2
+    depth = 2 if first - opening > 12 else 1 if first - opening > 3 else 0
+    return ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb
+
+
+@inline
+def _document(first: int, places: Ints, start: Ints) -> int:
+    opening, speaker = places[first, DOCUMENT_FIRST], places[first, SPEAKER]
+    depth = _distance(first - opening) if in_reach(opening, first, start) else 3
+    return depth * 2 + (in_reach(speaker, first, start) and first - speaker <= _PERSONAL_REACH)
+
+
+@inline
+def _distance(words: int) -> int:
+    return 2 if words > _MIDWAY else 1 if words > _NEAR else 0
+
+
+@inline
+def _seen_as(head: int, mention: int, places: Ints, word: Hashes, flags: Flags) -> int:
+    same = 2 * (word[mention] == word[head]) + _same_neighbour(word, places, mention, head, -1)
+    same = 2 * same + _same_neighbour(word, places, mention, head, 1)
+    return 2 * same + (flags[mention] & CAPITALIZED != 0)
+
+
 @filling_kernel
 def _fill_traits(
     values: Hashes,
@@ -75,43 +114,22 @@ def _fill_traits(
     start: Ints,
 ) -> None:
     for site in range(len(firsts)):
-        first, head = np.int64(firsts[site]), np.int64(heads[site])
-        opening, closing = places[first, SENTENCE_FIRST], places[first, SENTENCE_LAST]
-        capitals = 2 * (flags[first] & CAPITALIZED != 0) + (flags[head] & CAPITALIZED != 0)
-        values[_SHAPE, site] = names[
-            _SHAPE, (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)
-        ]
-        sureness = np.int64(chances[1, site] > 0.5) + (chances[1, site] > 0.9)
-        values[_FINDER, site] = names[_FINDER, np.int64(np.sqrt(chances[0, site]) * 15.99) * 3 + sureness]
-
-        after_verb = places[first, VERB_BEFORE] >= 0
-        kind = 0 if after_verb or places[first, VERB_AFTER] >= 0 else 1 if ends_in_stop(closing, flags) else 2
-        depth = np.int64(first - opening > 3) + (first - opening > 12)
-        values[_SENTENCE, site] = names[
-            _SENTENCE, ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb
-        ]
-
-        # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
-        document = places[first, DOCUMENT_FIRST]
+        first, head = firsts[site] + 0, heads[site] + 0
+        opening = places[first, SENTENCE_FIRST]
+        values[_SHAPE, site] = names[_SHAPE, _shape(first, head, flags)]
+        values[_FINDER, site] = names[_FINDER, _finder(chances[0, site], chances[1, site])]
+        values[_SENTENCE, site] = names[_SENTENCE, _sentence(first, places, flags)]
         values[_SEEN:, site] = 0
-        if opening > document:
-            age = first - document if in_reach(document, first, start) else 1 << 30
-            depth = np.int64(age > _NEAR) + (age > _MIDWAY) + (age == 1 << 30)
-            speaker = places[first, SPEAKER]
-            is_personal = in_reach(speaker, first, start) and first - speaker <= _PERSONAL_REACH
-            values[_DOCUMENT, site] = names[_DOCUMENT, depth * 2 + is_personal]
+        # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
+        if opening > places[first, DOCUMENT_FIRST]:
+            values[_DOCUMENT, site] = names[_DOCUMENT, _document(first, places, start)]
             values[_SEEN, site], values[_FIRST_SEEN, site] = names[_SEEN, 0], names[_FIRST_SEEN, 0]
-
         mention = places[head, MENTION]
         if in_reach(mention, head, start):
-            distance = 1 if mention >= opening else 2 + np.int64(head - mention > _NEAR) + (head - mention > _MIDWAY)
+            distance = 1 if mention >= opening else 2 + _distance(head - mention)
             values[_SEEN, site] = names[_SEEN, distance * 2 + in_reach(places[mention, MENTION], head, start)]
-            same = 2 * (word[mention] == word[head]) + _same_neighbour(word, places, mention, head, -1)
-            same = 2 * same + _same_neighbour(word, places, mention, head, 1)
-            values[_SEEN_AS, site] = names[_SEEN_AS, same * 2 + (flags[mention] & CAPITALIZED != 0)]
+            values[_SEEN_AS, site] = names[_SEEN_AS, _seen_as(head, mention, places, word, flags)]
         mention = places[first, MENTION]
         if in_reach(mention, first, start):
-            distance = 1 + (first - mention > _NEAR)
-            values[_FIRST_SEEN, site] = names[
-                _FIRST_SEEN, distance * 2 + _same_neighbour(word, places, mention, first, 1)
-            ]
+            distance, same_after = 1 + (first - mention > _NEAR), _same_neighbour(word, places, mention, first, 1)
+            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, distance * 2 + same_after]
