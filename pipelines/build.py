@@ -52,9 +52,11 @@ def build_model(
         from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
 
         return bootstrap_model(make_task(task, settings), arguments, path_list(seeds), output, reading, running)
+    if not isinstance(settings, CorpusSettings):
+        _check_example_options(reading)
     with start_run("build", arguments, output, repr((task, settings)), reading, running, caches) as run:
         if not isinstance(settings, CorpusSettings):
-            return _from_examples(run, task, settings, arguments)
+            return _from_examples(run, task, settings, arguments, reading.encoding)
         key = digest(task, settings.counting(), reading)
         with open_cache(caches[0], key, run.output) if caches else nullcontext() as opened:
             return _from_corpus(run, task, settings, opened)
@@ -127,21 +129,32 @@ def _advance(share: float) -> None:
 @dataclass(frozen=True)
 class _Training:
     paths: tuple[str, ...]
+    encoding: str
     inputs: tuple[Input, ...]
     work: str
 
     @property
     def key(self) -> str:
-        return digest(self.paths, self.inputs)
+        return digest(self.paths, self.encoding, self.inputs)
 
     @property
     def size(self) -> int:
         return sum(found.size for found in self.inputs)
 
 
-def _from_examples(run: Run, task: str, settings: BuildSettings, arguments: Sequence[str]) -> Summary:
+def _check_example_options(reading: ReadOptions) -> None:
+    for name in "text_field", "wrapped", "input_format":
+        if getattr(reading, name) != getattr(ReadOptions, name):
+            raise UsageError(
+                f"--{name.replace('_', '-')} is for raw text, and without --seeds the inputs are tagged examples, "
+                "which are known by their content and the names of their columns; leave it out."
+            )
+
+
+def _from_examples(run: Run, task: str, settings: BuildSettings, arguments: Sequence[str], encoding: str) -> Summary:
     """Tagged examples are few enough for one worker."""
-    training = _Training(tuple(sorted({absolute(argument) for argument in arguments})), tuple(run.inputs), run.work)
+    paths = tuple(sorted({absolute(argument) for argument in arguments}))
+    training = _Training(paths, encoding, tuple(run.inputs), run.work)
     [trained] = run.steps("Training", partial(_train, task, settings), [training])
     report = Report(run.inputs[0].name, records=trained["examples"], text_bytes=trained["text_bytes"])
     return _published(run, {name: f"{run.work}/{training.key}/{name}" for name in trained["files"]}, [report])
@@ -151,7 +164,7 @@ def _train(task_name: str, settings: BuildSettings, training: _Training) -> dict
     from pwsd.training import train
 
     task = make_task(task_name, settings)
-    examples = task.read_examples(training.paths)
+    examples = task.read_examples(training.paths, training.encoding)
     model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs])
     for name, content in model.files.items():
         write_bytes(f"{training.work}/{training.key}/{name}", content)

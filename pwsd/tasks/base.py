@@ -43,7 +43,7 @@ class Task(ABC):
         """
 
     @abstractmethod
-    def read_examples(self, paths: Sequence[str]) -> Examples:
+    def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
         """Read files of gold labels, for training or for evaluation."""
 
     @abstractmethod

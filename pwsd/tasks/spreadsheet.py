@@ -1,5 +1,6 @@
 """Tables of sentence, target and label, as CSV, TSV or JSON Lines: examples of senses, and seeds for numbers."""
 
+import codecs
 import csv
 import io
 import re
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import orjson
 
 from pwsd.errors import InputError
-from pwsd.files import read_input, split_compression
+from pwsd.files import split_compression
 
 # A column goes by the first of its names that the header has. The last names are those of Google's homograph data.
 _COLUMN_NAMES = {
@@ -48,13 +49,8 @@ class NoHeaderError(InputError):
     """A file that is no table of examples."""
 
 
-def read_spreadsheet(path: str) -> list[Row]:
-    return parse_spreadsheet(path, read_input(path))
-
-
-def parse_spreadsheet(name: str, content: bytes) -> list[Row]:
+def parse_spreadsheet(name: str, text: str) -> list[Row]:
     """Read a table, or name every row that is wrong."""
-    text = decoded(name, content)
     if not text.strip():
         raise NoHeaderError(f"{name} is empty; fill it with rows of sentence, target and label.")
     is_json = text.lstrip().startswith("{") or split_compression(name)[0].lower().endswith(_JSON_SUFFIXES)
@@ -78,12 +74,14 @@ def refuse(faults: Sequence[str]) -> None:
         raise InputError(f"Mend or remove {these}: {'; '.join(faults[:_FAULTS_SHOWN])}{more}.")
 
 
-def decoded(name: str, content: bytes) -> str:
+def decoded(name: str, content: bytes, encoding: str = "utf-8") -> str:
+    encoding = "utf-8" if content.startswith(codecs.BOM_UTF8) else encoding  # As for raw text, the file's word counts.
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8 (CSV UTF-8).") from None
+        line = content[: error.start].decode(encoding).count("\n") + 1
+        remedy = "save the file as UTF-8 (CSV UTF-8)" if encoding == "utf-8" else "check --encoding"
+        raise InputError(f"{name}, line {line}: this is not {encoding.upper()} text; {remedy}.") from None
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:

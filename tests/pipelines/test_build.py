@@ -120,3 +120,26 @@ def test_the_transform_counts_as_the_command_does(corpus, tmp_path):
     assert contents(tmp_path / "forwards") == contents(tmp_path / "backwards")
     assert Model.open(tmp_path / "forwards").manifest["scorers"][0] == "refined"
     assert not list(tmp_path.glob(".*"))
+
+
+_TABLES = {
+    "senses": "sentence;target;label\r\nUn café serré.;café;boisson\r\nAu café du coin.;café;établissement\r\n",
+    "numbers": "sentence;target;label\r\nThe café opened in 1984.;1984;NYER\r\nIt sold 1984 crêpes.;1984;NUM\r\n",
+}
+
+
+@pytest.mark.parametrize("task", _TABLES)
+def test_examples_are_read_in_the_encoding_given(tmp_path, task):
+    for encoding in "utf-8", "cp1252", "utf-16":
+        table = write(tmp_path / f"{encoding}.csv", _TABLES[task].encode(encoding))
+        build_model(task, table, tmp_path / encoding, scorer="pwsd", reading=ReadOptions(encoding=encoding))
+    assert rows_of(tmp_path / "cp1252") == rows_of(tmp_path / "utf-16") == rows_of(tmp_path / "utf-8")
+    with pytest.raises(InputError, match="line 2: this is not ASCII text; check --encoding"):
+        build_model(task, tmp_path / "cp1252.csv", tmp_path / "model", reading=ReadOptions(encoding="ascii"))
+
+
+@pytest.mark.parametrize("given", [{"text_field": "body"}, {"wrapped": True}, {"input_format": "csv"}])
+def test_options_for_raw_text_are_refused_for_examples(tmp_path, given):
+    table = write(tmp_path / "table.csv", _TABLES["senses"].encode())
+    with pytest.raises(UsageError, match="is for raw text"):
+        build_model("senses", table, tmp_path / "model", reading=ReadOptions(**given))

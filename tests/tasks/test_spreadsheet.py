@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pwsd.errors import InputError
-from pwsd.tasks.spreadsheet import parse_spreadsheet
+from pwsd.tasks.spreadsheet import decoded, parse_spreadsheet
 
 ROWS = [('She said, "play bass".', "bass", "music"), ("Ça took  place ici.", "took place", "event")]
 EXPECTED = [('She said, "play bass".', "bass", "music"), ("Ça took  place ici.", "took  place", "event")]
@@ -19,12 +19,12 @@ def table(rows, separator=",", header=("sentence", "target", "label"), line_end=
 
 
 def read(text, name="t.csv"):
-    rows = parse_spreadsheet(name, text.encode())
+    rows = parse_spreadsheet(name, decoded(name, text.encode()))
     return [(row.sentence, row.sentence.encode()[row.start : row.end].decode(), row.label) for row in rows]
 
 
 def starts(text):
-    return [row.start for row in parse_spreadsheet("t.csv", text.encode())]
+    return [row.start for row in parse_spreadsheet("t.csv", text)]
 
 
 @pytest.mark.parametrize(
@@ -88,4 +88,4 @@ def test_every_wrong_row_is_named_by_file_and_line():
 )
 def test_an_unreadable_table_gets_its_cause(name, content, cause):
     with pytest.raises(InputError, match=cause):
-        parse_spreadsheet(name, content)
+        parse_spreadsheet(name, decoded(name, content))

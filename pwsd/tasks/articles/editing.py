@@ -7,6 +7,7 @@ import numpy as np
 from pwsd.annotations import Annotations
 from pwsd.arrays import Bytes, Floats, Longs, Mask
 from pwsd.english.analysis import Analysis
+from pwsd.english.language import is_english
 from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
 from pwsd.scorers.base import Scorer
 from pwsd.settings import JobOptions
@@ -19,7 +20,6 @@ from pwsd.tasks.articles.guards import (
     indefinite_words,
     possessives_after_articles,
 )
-from pwsd.tasks.articles.language import is_english
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
 from pwsd.tasks.articles.writing import as_edits

@@ -39,9 +39,9 @@ class _Token(NamedTuple):
     chunk: str
 
 
-def read_examples(task: "ArticleTask", paths: Sequence[str]) -> Examples:
+def read_examples(task: "ArticleTask", paths: Sequence[str], encoding: str) -> Examples:
     """Read plain text or JSON Lines, whose phrases the finder marks, or else chunk files."""
-    contents = dict(_contents(paths))
+    contents = dict(_contents(paths, encoding))
     chunked = [path for path, content in contents.items() if _holds_chunks(content)]
     if not chunked:
         batch = Batch(Strings.of(text for path, content in contents.items() for text in _documents(path, content)))
@@ -51,7 +51,7 @@ def read_examples(task: "ArticleTask", paths: Sequence[str]) -> Examples:
     return _chunk_examples(task, [sentence for item in contents.items() for sentence in _sentences(*item)])
 
 
-def _contents(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+def _contents(paths: Sequence[str], encoding: str) -> Iterator[tuple[str, str]]:
     room = MAX_BYTES
     for path in sorted(map(str, paths)):
         if _has_suffix(path, _OTHER_SUFFIXES):
@@ -60,7 +60,7 @@ def _contents(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
             content = file.read(room + 1)
         if (room := room - len(content)) < 0:
             raise InputError(f"With {path} the examples pass {MAX_BYTES >> 20} MiB, their limit; give a sample.")
-        yield path, decoded(path, content)
+        yield path, decoded(path, content, encoding)
 
 
 def _has_suffix(path: str, suffixes: tuple[str, ...]) -> bool:

@@ -61,10 +61,10 @@ class ArticleTask(Task):
         first, head, last = (np.ascontiguousarray(places, np.int32) for places in (first, head, last))
         return self._sites(analysis, Spans(first, head, last, chances.take(first, axis=1)), None)
 
-    def read_examples(self, paths: Sequence[str]) -> Examples:
+    def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
         from pwsd.tasks.articles.gold import read_examples  # Not at the top: the filters read no examples.
 
-        return read_examples(self, paths)
+        return read_examples(self, paths, encoding)
 
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
         analysis = analyse(tokens)

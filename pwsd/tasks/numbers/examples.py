@@ -21,9 +21,9 @@ from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
 
 
-def read_examples(paths: Sequence[str], slots: tuple[str, ...]) -> Examples:
+def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...]) -> Examples:
     """A number whose spoken form gives no sense is a site without a label."""
-    sources = [source for path in sorted(set(map(str, paths))) for source in _sources(path)]
+    sources = [source for path in sorted(set(map(str, paths))) for source in _sources(path, encoding)]
     batch = Batch(Strings.of_bytes([_text(source) for source in sources]))
     numbers = Numbers(find_spans(tokenize(batch)))
     starts, ends, offsets = numbers.spans.start.tolist(), numbers.spans.end.tolist(), batch.texts.offsets.tolist()
@@ -46,10 +46,9 @@ def read_examples(paths: Sequence[str], slots: tuple[str, ...]) -> Examples:
     return Examples(batch, replace(sites, label=label, spellings=spellings))
 
 
-def _sources(path: str) -> Iterator[Sentence | Row]:
-    content = read_input(path)
-    text = decoded(path, content)
-    yield from spoken_sentences(path, text) if has_spoken_forms(text) else parse_spreadsheet(path, content)
+def _sources(path: str, encoding: str) -> Iterator[Sentence | Row]:
+    text = decoded(path, read_input(path), encoding)
+    yield from spoken_sentences(path, text) if has_spoken_forms(text) else parse_spreadsheet(path, text)
 
 
 def _text(source: Sentence | Row) -> bytes:

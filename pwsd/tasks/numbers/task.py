@@ -38,10 +38,10 @@ class NumberSenses(Task):
         numbers = Numbers(find_spans(tokens))
         return numbers.sites(self.all_slots, np.arange(len(numbers.spans)))
 
-    def read_examples(self, paths: Sequence[str]) -> Examples:
+    def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
         from pwsd.tasks.numbers.examples import read_examples  # Not at the top: the filters start without the readers.
 
-        return read_examples(paths, self.all_slots)
+        return read_examples(paths, encoding, self.all_slots)
 
     def side_counts(self, tokens: Tokens, sites: Sites) -> list[tuple[Sites, tuple[Feature, ...]]]:
         """Count its usual sense once for each form that the examples lack, so that every number has an answer."""

@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import analyse
+from pwsd.english.language import is_foreign
 from pwsd.english.lookup import TAG_HASHES, TAG_NAMES, look_up
 from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel
@@ -53,12 +54,34 @@ FUNCTION_WORDS = _FUNCTION_WORDS.split()
 _FUNCTION_WORD_SLOTS = KeyIndex.of(hashes_of(FUNCTION_WORDS)).slots
 
 
+class TargetSentences:
+    """The sentences that hold a target. No others need analysing."""
+
+    def __init__(self, tokens: Tokens, targets: Ints) -> None:
+        sentence = tokens.has(flag.SENTENCE_START).cumsum(dtype=np.int32)
+        is_wanted = np.zeros(sentence[-1] + 1, np.bool_)
+        is_wanted[sentence.take(targets)] = True
+        at = np.flatnonzero(is_wanted.take(sentence))
+        self._analysis = analyse(_some(tokens, at))
+        self._places, self._token_count = at.take(self._analysis.source), len(tokens)
+
+    def token_tags(self) -> Bytes:
+        tags = np.full(self._token_count, _ARTICLE, np.uint8)  # The analysis leaves the articles out.
+        tags[self._places] = self._analysis.tag
+        return tags
+
+    def foreign_tokens(self) -> Mask:
+        foreign = np.zeros(self._token_count, np.bool_)
+        foreign[self._places] = is_foreign(self._analysis)
+        return foreign
+
+
 def describe(
-    tokens: Tokens, pieces: Pieces, first: Ints, last: Ints, slots: tuple[str, ...]
+    sentences: TargetSentences, pieces: Pieces, first: Ints, last: Ints, slots: tuple[str, ...]
 ) -> tuple[Hashes, Callable[[], Strings]]:
     """Return [slot, site] for the targets that span `first` to `last` among the pieces, and the values' spellings."""
     words, owner = pieces.words, pieces.owner
-    tags = _tags(tokens, owner.take(first)).take(owner)
+    tags = sentences.token_tags().take(owner)
     places = np.full((len(_PLACES), len(first)), -1, np.int32)
     _find_places(places, words.word, words.flags, words.start, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
     at, rows = _distinct_places(places, len(words))
@@ -112,18 +135,6 @@ def _distinct_places(places: Ints, words: int) -> tuple[Longs, Ints]:
 
 def _some(tokens: Tokens, at: Longs) -> Tokens:
     return Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
-
-
-def _tags(tokens: Tokens, targets: Ints) -> Bytes:
-    """Tag the sentences that hold a target."""
-    sentence = tokens.has(flag.SENTENCE_START).cumsum(dtype=np.int32)
-    is_wanted = np.zeros(sentence[-1] + 1, np.bool_)
-    is_wanted[sentence.take(targets)] = True
-    at = np.flatnonzero(is_wanted.take(sentence))
-    analysis = analyse(_some(tokens, at))
-    tags = np.full(len(tokens), _ARTICLE, np.uint8)  # The analysis leaves the articles out.
-    tags[at.take(analysis.source)] = analysis.tag
-    return tags
 
 
 @filling_kernel

@@ -13,7 +13,7 @@ from pwsd import files
 from pwsd.errors import InputError
 from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
 from pwsd.tasks.senses.passages import Passage, Tag, Target
-from pwsd.tasks.spreadsheet import NoHeaderError, Row, parse_spreadsheet, refuse
+from pwsd.tasks.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
 
 MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
 _KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)
@@ -29,11 +29,14 @@ class _Source(NamedTuple):
     named: bool  # The user named it. Otherwise it may be a licence or a note beside the data.
 
 
-def read_files(paths: Sequence[str]) -> dict[str, list[Passage]]:
-    """Return each tagged file's passages, in an order that does not depend on that of `paths`."""
+def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[Passage]]:
+    """Return each tagged file's passages, in an order that does not depend on that of `paths`.
+
+    `encoding` is that of tables. XML declares its own.
+    """
     sources = {source.name: source for path in paths for match in _matches(path) for source in _sources(match)}
     keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
-    read = {name: _read(source, keys) for name, source in sorted(sources.items()) if not _is_key(name)}
+    read = {name: _read(source, keys, encoding) for name, source in sorted(sources.items()) if not _is_key(name)}
     if not any(passage.targets for passages in read.values() for passage in passages):
         raise InputError(
             f"There is no tagged example in {', '.join(map(str, paths))}; give a table of sentence, target and label, "
@@ -42,7 +45,7 @@ def read_files(paths: Sequence[str]) -> dict[str, list[Passage]]:
     return {name: passages for name, passages in read.items() if passages}
 
 
-def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
+def _read(source: _Source, keys: Mapping[str, _Source], encoding: str) -> list[Passage]:
     name, content, named = source
     suffix = PurePosixPath(files.split_compression(name)[0]).suffix.lower()
     markup = _MARKUP.match(content)
@@ -55,7 +58,7 @@ def _read(source: _Source, keys: Mapping[str, _Source]) -> list[Passage]:
     if not named and suffix not in _TABLE_SUFFIXES:
         return []
     try:
-        rows = parse_spreadsheet(name, content)
+        rows = parse_spreadsheet(name, decoded(name, content, encoding))
     except NoHeaderError:
         if named or not _BESIDE_TABLES.search(files.split_compression(name)[0]):
             raise

@@ -17,7 +17,7 @@ from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples, SideCounts, Task
 from pwsd.tasks.senses import forms
 from pwsd.tasks.senses.all_words import dictionary_rows, is_all_words
-from pwsd.tasks.senses.context import describe
+from pwsd.tasks.senses.context import TargetSentences, describe
 from pwsd.tasks.senses.features import design
 from pwsd.tasks.senses.heads import name_heads
 from pwsd.tasks.senses.passages import Passage, Tag
@@ -57,15 +57,20 @@ class Senses(Task):
         if not len(first):
             values = np.empty((len(self._slots), 0), np.uint64)
             return Sites(first, last, form, form, self._slots, values, first, lambda: _NO_STRINGS)
-        sites = self._described(tokens, pieces, first, last, form, table.labels)
+        targets = pieces.owner.take(first)
+        sentences = TargetSentences(tokens, targets)
+        sites = self._described(sentences, pieces, first, last, form, table.labels)
         heads, skipped = forms.heads_of(table, sites)
+        skipped &= last == first
+        if self.settings.english_only:
+            skipped |= sentences.foreign_tokens().take(targets)
         sites = replace(sites, head=heads)
-        return sites.take(~skipped | (last > first)) if skipped.any() else sites
+        return sites.take(~skipped) if skipped.any() else sites
 
-    def read_examples(self, paths: Sequence[str]) -> Examples:
+    def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
         from pwsd.tasks.senses.reading import read_files  # Not at the top: the filters start without the readers.
 
-        return self.examples_of(list(chain.from_iterable(read_files(paths).values())))
+        return self.examples_of(list(chain.from_iterable(read_files(paths, encoding).values())))
 
     def examples_of(self, passages: Sequence[Passage]) -> Examples:
         batch = Batch(Strings.of_bytes([passage.text for passage in passages]))
@@ -82,7 +87,7 @@ class Senses(Task):
         heads = name_heads(spelled, {spelled[at]: int(known.stem[first[at]]) for at in english}, tags)
         names = Strings.of(dict.fromkeys(chain(spelled, heads, *(tag.labels for tag in tags))))
         form, labels = hashes_of(spelled) * np.array(list(map(bool, spelled))), _ranked_labels(tags)
-        sites = self._described(tokens, pieces, first, last, form, names)
+        sites = self._described(TargetSentences(tokens, pieces.owner.take(first)), pieces, first, last, form, names)
         return Examples(batch, replace(sites, head=hashes_of(heads), label=labels[0]), labels[1:])
 
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
@@ -107,11 +112,11 @@ class Senses(Task):
         return [*counts, *dictionary_rows()] if self.settings.wordnet and is_all_words(sites) else counts
 
     def _described(
-        self, tokens: Tokens, pieces: Pieces, first: Ints, last: Ints, form: Hashes, names: Strings
+        self, sentences: TargetSentences, pieces: Pieces, first: Ints, last: Ints, form: Hashes, names: Strings
     ) -> Sites:
         """Return sites without heads or labels. `names` must spell those, and the forms of several words."""
         words = pieces.words
-        context, spellings = describe(tokens, pieces, first, last, self._context_slots)
+        context, spellings = describe(sentences, pieces, first, last, self._context_slots)
         values = np.concatenate([form[None], window(words, words.word, first, last, self._offsets), context])
         document = np.flatnonzero(words.has(DOCUMENT_START)).searchsorted(first, "right").astype(np.int32)
         none = np.zeros(len(first), np.uint64)

@@ -129,6 +129,20 @@ def test_the_bundled_model_tells_homographs_apart(text, labels):
     assert [label for _, label in tagged(Model.bundled("senses"), text)] == labels
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich habe das live gesehen.",
+        "Le record est de 12 minutes.",
+        "Ho visto un concerto live.",
+        "Это был live концерт.",
+    ],
+)
+def test_the_bundled_model_tags_only_english(text):
+    found = tagged(Model.bundled("senses"), f"Precipitate\n{text} We saw it live.\nLead azide")
+    assert [target for target, _ in found] == ["Precipitate", "live", "Lead"]
+
+
 def test_interest_gives_the_papers_figure(data_dir):
     evaluation = evaluate("senses", data_dir / "senses/interest.xml.xz", scorer="pwsd", train_size=1769, runs=100)
     assert evaluation.summary()["accuracy"] == pytest.approx(86.6, abs=0.5)

@@ -37,12 +37,23 @@ _ENGLISH_VOTE, _COMMON_VOTE, _RARE_VOTE, _UNKNOWN_VOTE, _FOREIGN_VOTE = 8, 4, -1
 _ACCENT_VOTE = -3
 _MOST_CARRIED = 3  # From one sentence to the next in its line.
 _NEAR, _FOREIGN_PASSAGE = 2, -12  # A quotation: the words this near sum to no more than this.
+_FOREIGN_SENTENCE = -5
 
 
 def is_english(analysis: Analysis) -> Mask:
+    return _judged(analysis)[0]
+
+
+def is_foreign(analysis: Analysis) -> Mask:
+    """Which words stand in a sentence that is plainly not English. A few rare words are neither this nor English."""
+    sentence = analysis.words.has(SENTENCE_START).cumsum()
+    return (np.bincount(sentence, _judged(analysis)[1]) <= _FOREIGN_SENTENCE).take(sentence)
+
+
+def _judged(analysis: Analysis) -> tuple[Mask, Votes]:
     english, votes = np.empty(len(analysis.entry), np.bool_), np.empty(len(analysis.entry), np.int8)
     _judge(english, votes, analysis.entry, analysis.words.flags, analysis.notes, _entry_votes())
-    return english
+    return english, votes
 
 
 @cache
