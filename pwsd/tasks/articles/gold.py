@@ -14,6 +14,7 @@ from pwsd.errors import InputError
 from pwsd.files import open_input, split_compression
 from pwsd.strings import Strings
 from pwsd.tasks.base import Examples
+from pwsd.tasks.example_files import example_files
 from pwsd.tasks.senses.passages import Tag, passage_of
 from pwsd.tasks.spreadsheet import decoded
 from pwsd.text.batch import Batch
@@ -53,7 +54,7 @@ def read_examples(task: "ArticleTask", paths: Sequence[str], encoding: str) -> E
 
 def _contents(paths: Sequence[str], encoding: str) -> Iterator[tuple[str, str]]:
     room = MAX_BYTES
-    for path in sorted(map(str, paths)):
+    for path in example_files(paths):
         if _has_suffix(path, _OTHER_SUFFIXES):
             raise InputError(f"{path} is not a format of examples; give plain text, JSON Lines or CoNLL-2000 chunks.")
         with open_input(path) as file:

@@ -10,6 +10,7 @@ import numpy as np
 from pwsd.files import read_input
 from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples
+from pwsd.tasks.example_files import example_files
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.derivation import Span, derive_senses
 from pwsd.tasks.numbers.reading import parse
@@ -23,7 +24,7 @@ from pwsd.text.tokenizer import tokenize
 
 def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...]) -> Examples:
     """A number whose spoken form gives no sense is a site without a label."""
-    sources = [source for path in sorted(set(map(str, paths))) for source in _sources(path, encoding)]
+    sources = [source for path in example_files(paths) for source in _sources(path, encoding)]
     batch = Batch(Strings.of_bytes([_text(source) for source in sources]))
     numbers = Numbers(find_spans(tokenize(batch)))
     starts, ends, offsets = numbers.spans.start.tolist(), numbers.spans.end.tolist(), batch.texts.offsets.tolist()

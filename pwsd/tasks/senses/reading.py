@@ -1,6 +1,5 @@
 """Find the tagged files among files, folders, globs and tar archives, and read each in its format."""
 
-import glob
 import io
 import re
 import tarfile
@@ -11,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from pwsd import files
 from pwsd.errors import InputError
+from pwsd.tasks.example_files import example_files, is_hidden
 from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
 from pwsd.tasks.senses.passages import Passage, Tag, Target
 from pwsd.tasks.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
@@ -34,7 +34,7 @@ def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[
 
     `encoding` is that of tables. XML declares its own.
     """
-    sources = {source.name: source for path in paths for match in _matches(path) for source in _sources(match)}
+    sources = {source.name: source for found in example_files(paths).items() for source in _unpacked(*found)}
     keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
     read = {name: _read(source, keys, encoding) for name, source in sorted(sources.items()) if not _is_key(name)}
     if not any(passage.targets for passages in read.values() for passage in passages):
@@ -104,27 +104,6 @@ def _is_key(name: str) -> bool:
     return bool(_KEY_SUFFIX.search(files.split_compression(name)[0]))
 
 
-def _matches(pattern: str) -> list[str]:
-    if files.exists(pattern) or not glob.has_magic(pattern):
-        return [pattern]
-    system = files.file_system(pattern)
-    matches = [match for match in system.glob(pattern) if not _is_hidden(PurePosixPath(match).name)]
-    if not matches:
-        raise InputError(f"No file matches {pattern}; check the name.")
-    return list(map(system.unstrip_protocol, matches)) if files.is_remote(pattern) else matches
-
-
-def _sources(path: str) -> Iterator[_Source]:
-    system = files.file_system(path)
-    if not system.isdir(path):
-        yield from _unpacked(path, named=True)
-        return
-    root = system.info(path)["name"].rstrip("/")
-    for found in system.find(path):
-        if not _is_hidden(inside := found.removeprefix(root)):
-            yield from _unpacked(path.rstrip("/") + inside, named=False)
-
-
 def _unpacked(path: str, named: bool) -> Iterator[_Source]:
     with files.open_input(path) as file:
         content = _whole(file, path)
@@ -136,7 +115,7 @@ def _unpacked(path: str, named: bool) -> Iterator[_Source]:
     try:
         with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
             for member in archive:
-                if member.isfile() and not _is_hidden(member.name) and (inner := archive.extractfile(member)):
+                if member.isfile() and not is_hidden(member.name) and (inner := archive.extractfile(member)):
                     name, compression = f"{path}/{member.name}", files.split_compression(member.name)[1]
                     stream = files.decompressed(inner, compression, name) if compression else inner  # type: ignore[arg-type]
                     yield _Source(name, _whole(stream, name), False)  # type: ignore[arg-type]
@@ -149,7 +128,3 @@ def _whole(file: BinaryIO, name: str) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit for examples; split it.")
     return content
-
-
-def _is_hidden(path: str) -> bool:
-    return any(part.startswith((".", "_", "~$")) for part in PurePosixPath(path).parts)
