@@ -1,6 +1,6 @@
 """The table rows behind each decision."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from pwsd.scorers.base import Evidence, Scorer
 from pwsd.sites import Sites
 from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
+from pwsd.text.tokens import PROTECTED, PUNCTUATION, Tokens
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,15 @@ def explain_batch(annotator: Annotator, batch: Batch) -> list[Decision]:
         sites = model.task.sites(tokens, scorer)
         scores, spelled = scorer.score(sites), spellings_of(sites)
         scorer_name = annotator.options.scorer or model.manifest["scorers"][0]
+        outcomes: dict[int, tuple[str, str | None]] = {}
+        for found in annotations:
+            outcomes |= _outcomes(found, sites, tokens) if found.task == task else {}
         for index in range(len(sites)):
             site = sites.take(slice(index, index + 1))
             start, end = int(site.start[0]), int(site.end[0])
             chances = zip(scores.labels[index].tolist(), scores.probabilities[index].tolist(), strict=True)
             ranked = sorted((pair for pair in chances if pair[1] > 0), key=lambda pair: -pair[1])
-            label, replacement = next(_outcomes(annotations, task, start), (None, None))
+            label, replacement = outcomes.get(index, (None, None))
             decision = Decision(
                 task=task,
                 scorer=scorer_name,
@@ -87,10 +91,14 @@ def rows_behind(scorer: Scorer, site: Sites, label: int, spelled: Mapping[int, s
     return [row(evidence) for evidence in scorer.evidence(site, label)]
 
 
-def _outcomes(annotations: list[Annotations], task: str, start: int) -> Iterator[tuple[str, str | None]]:
-    """Yield the label and replacement of the task's annotations at a site."""
-    for found in annotations:
-        if found.task == task:
-            for index in np.flatnonzero((found.start <= start) & ((start < found.end) | (start == found.start))):
-                place = found.replacement[index]
-                yield found.labels[found.label[index]], found.replacements[place] if place >= 0 else None
+def _outcomes(found: Annotations, sites: Sites, tokens: Tokens) -> dict[int, tuple[str, str | None]]:
+    """Return labels and replacements by site. An article's edit stands before its site, with no word between."""
+    word_starts = tokens.start[~tokens.has(PUNCTUATION | PROTECTED)]
+    outcomes = {}
+    for index, site in enumerate(sites.start.searchsorted(found.start).tolist()):
+        if site < len(sites) and word_starts.searchsorted(found.end[index]) >= word_starts.searchsorted(
+            sites.start[site]
+        ):
+            place = found.replacement[index]
+            outcomes[site] = found.labels[found.label[index]], found.replacements[place] if place >= 0 else None
+    return outcomes

@@ -93,3 +93,16 @@ def test_long_texts_are_cut_without_a_trace(texts, wrapped):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(annotator, "PIECE_BYTES", 10)
         assert annotations_to_json(batch, jobs.annotate(batch)).to_list() == whole
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I ate a apple pie.", [("pie", "an")]),
+        ('It is a "honest" mistake.', [("mistake", "an")]),
+        ("It took a <b>hour</b> of work.", [("hour", "an")]),
+    ],
+)
+def test_explain_shows_the_edit_of_an_article_that_was_there(text, expected):
+    decisions = pwsd.explain(text, "correct", confidence=1)
+    assert [(decision.head, decision.replacement) for decision in decisions if decision.label] == expected

@@ -59,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with group.make_context("pwsd", list(sys.argv[1:] if arguments is None else arguments)) as context:
             group.invoke(context)
-        sys.stdout.flush()
+        _flush_output()
     except click.exceptions.Exit as request:
         sys.exit(request.exit_code)
     except click.ClickException as error:
@@ -88,11 +88,16 @@ def _fail(error: Exception) -> NoReturn:
         cause = str(error).strip().partition("\n")[0]
         message = f"Unexpected {type(error).__name__} ({cause}); set PWSD_DEBUG=1 to see where."
     try:
-        sys.stdout.flush()
+        _flush_output()
     except OSError:
         _discard_output()
     click.echo(f"Error: {message}", err=True)
     sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+
+
+def _flush_output() -> None:
+    if sys.stdout is not None:  # A scheduler may start a job with it closed.
+        sys.stdout.flush()
 
 
 def _discard_output() -> None:

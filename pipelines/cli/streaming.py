@@ -13,6 +13,7 @@ import numpy as np
 
 from pwsd.annotations import Annotations
 from pwsd.annotator import Annotator
+from pwsd.errors import UsageError
 from pwsd.files import open_input
 from pwsd.records import json_lines
 from pwsd.rewrite import rewrite, select
@@ -26,6 +27,8 @@ _REST_OF_WORD = re.compile(rb"(?<=[A-Za-z])[a-z]*|")
 
 
 def filter_file(job: str, file: str, diff: bool, options: JobOptions) -> None:
+    if sys.stdout is None:
+        raise UsageError("Standard output is closed; send it to a file or a pipe.")
     output = sys.stdout.buffer
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     with _reader(file) as read:
@@ -68,6 +71,8 @@ def marked(batch: Batch, annotations: Sequence[Annotations], coloured: bool) -> 
 def _reader(file: str) -> Iterator[Read]:
     """Read past any buffer: it would wait to be filled, and hold a lock that Python needs in order to exit."""
     if file == "-":
+        if sys.stdin is None:
+            raise UsageError("Standard input is closed; give a FILE to read.")
         yield partial(os.read, sys.stdin.fileno())
     else:
         with open_input(file) as stream:

@@ -93,6 +93,11 @@ def evaluate_model(model: Model, examples: Examples, scorer: str | None = None) 
             f"The model {model.name} knows none of these examples' words; "
             "give another with --model, or train on the examples with --train-size or --folds."
         )
+    if not outcomes.right.any() and not np.isin(outcomes.gold, model.table.labels.hashes()).any():
+        raise InputError(
+            f"The model {model.name} knows none of these examples' labels, so it can get none right; "
+            "give another with --model, or train on the examples with --train-size or --folds."
+        )
     return Evaluation(examples, scorer, [outcomes], model)
 
 

@@ -78,6 +78,11 @@ def test_options_that_cannot_work_are_refused(options, cause):
         evaluate("senses", BASS, **options)
 
 
+def test_a_model_with_other_labels_is_refused():
+    with pytest.raises(InputError, match="knows none of these examples' labels"):
+        evaluate_model(model_of(["A [bass=low] note."]), examples_of(["A [bass=fish] swam."]))
+
+
 def test_a_model_for_other_words_is_refused():
     with pytest.raises(InputError, match="knows none of these"):
         evaluate_model(model_of(TRAINED), examples_of(GOLD[-1:]))

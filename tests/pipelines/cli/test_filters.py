@@ -156,3 +156,12 @@ def test_start_up_imports_nothing_heavy(arguments, heavy):
     imports = subprocess.run(command, input="I saw dog.", capture_output=True, text=True, check=True).stderr
     assert " click\n" in imports
     assert f" {heavy}\n" not in imports
+
+
+@pytest.mark.parametrize(("stream", "name"), [("stdin", "input"), ("stdout", "output")])
+def test_a_closed_stream_is_named(capfdbinary, monkeypatch, stream, name):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, stream, None)
+        status, _, errors = call(capfdbinary, "speak")
+    assert status == 2
+    assert errors.startswith(f"Error: Standard {name} is closed;")
