@@ -6,7 +6,8 @@ from pwsd.text.batch import LOOK_BACK_BYTES
 from pwsd.text.characters import is_blank
 from pwsd.text.protected import fence_end
 
-_FENCE_MARKS = re.compile(rb"```+|~~~+")
+# Apart, since a pattern with one fixed first byte is searched for far faster.
+_FENCE_MARKS = {b"`": re.compile(rb"```"), b"~": re.compile(rb"~~~"), b"<": re.compile(rb"<(?i:pre|script|style)")}
 
 
 def context_after(text: bytes, wrapped: bool) -> bytes:
@@ -28,11 +29,9 @@ def context_after(text: bytes, wrapped: bool) -> bytes:
 
 def _open_fence(text: bytes, cut: int) -> bytes:
     """Return the first line of the fence that is open at the line start `cut`, if there is one."""
-    if b"`" not in text and b"~" not in text:
-        return b""
-    at = 0
-    while marks := _FENCE_MARKS.search(text, at, cut):
-        at = fence_end(text, marks.start()) or marks.end()
-        if at > cut:
-            return text[marks.start() : text.find(b"\n", marks.start()) + 1]
+    patterns = (pattern for first_byte, pattern in _FENCE_MARKS.items() if first_byte in text)
+    reached = 0
+    for start in sorted(marks.start() for pattern in patterns for marks in pattern.finditer(text, 0, cut)):
+        if start >= reached and (reached := fence_end(text, start) or 0) > cut:
+            return text[start : text.find(b"\n", start) + 1]
     return b""

@@ -36,7 +36,7 @@ _BLOCK = rb"</? (?i: p|div|br|hr|li|[uod]l|d[dt]|h[1-6]|t[dhr]|table|title|body|
 # In "x<y and z>2" the brackets compare: after a word, only a tag with a value may hold a space.
 _TAG = rb"""
     (?: (?<! \w ) | (?= <[^<>\s]*+ [ ]?/?> | <[^<>=\n]*+ = ) ) </? [A-Za-z][\w:.-]*+ %b
-  | <!-- (?: (?! --> | <!-- ) . ){0,2000}+ --> | <[!?][A-Za-z] [^<>\n]*+ >
+  | <!-- (?: (?! --> | <!-- ) . ){0,2000}+ --> | <[!?][A-Za-z] [^<>\n]*+ > | \{ \\ [^{}\n]*+ \}
   | & (?: [A-Za-z]{2,8} | \#\d{1,7} | \#[xX][0-9A-Fa-f]{1,6} ) ;
 """ % (_TAG_END,)
 _PLACEHOLDER = rb"""
@@ -54,8 +54,11 @@ _KINDS = {
 _SPAN = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), kind[0]) for name, kind in _KINDS.items()), re.VERBOSE)
 
 _FENCE_OPENER = re.compile(rb"(`{3,}+)[^`\n]*+$|(~{3,4}+)[ \t]*+[\w+-]*+[ \t\r]*+$", re.MULTILINE)
+# As in CommonMark, these elements are fences too when they open a line.
+_ELEMENT_OPENER = re.compile(rb"<(pre|script|style)(?:[ \t][^<>\n]*+)?(?<!/)>", re.IGNORECASE)
 _DEEPEST_INDENT = 16
 _INDENT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\Z", re.MULTILINE)
+_LINE_END = re.compile(rb"\n")
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
 _BLOCK_BYTES = 64
@@ -88,14 +91,24 @@ def protected_spans(texts: Strings) -> tuple[Longs, Hashes]:
 
 def fence_end(text: bytes | memoryview, at: int) -> int | None:
     """If a code fence opens at `at`, return where it ends: beyond the text if it is never closed."""
-    if text[at] not in b"`~" or not _INDENT.search(text, max(at - _DEEPEST_INDENT, 0), at):
+    if text[at] not in b"`~<" or not _INDENT.search(text, max(at - _DEEPEST_INDENT, 0), at):
         return None
+    if element := _ELEMENT_OPENER.match(text, at):
+        return _element_end(text, element)
     if not (opener := _FENCE_OPENER.match(text, at)):
         return None
     marks = opener[1] or opener[2]
     closer = re.compile(rb"\n[ \t]*+%c{%d,}+[ \t\r]*+$" % (marks[0], len(marks)), re.MULTILINE)
     closed = closer.search(text, opener.end())
     return closed.end() if closed else len(text) + 1
+
+
+def _element_end(text: bytes | memoryview, opener: re.Match[bytes]) -> int | None:
+    """One that closes within its line is no fence, but an ordinary span."""
+    closer = re.compile(rb"</%b[ \t]*+>" % opener[1].lower(), re.IGNORECASE)
+    if not (closed := closer.search(text, opener.end())):
+        return len(text) + 1
+    return closed.end() if _LINE_END.search(text, opener.end(), closed.start()) else None
 
 
 def _spans_at(text: memoryview, at: int) -> Iterator[tuple[re.Match[bytes], np.uint64]]:

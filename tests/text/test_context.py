@@ -5,12 +5,14 @@ from pwsd.text.batch import LOOK_BACK_BYTES
 from pwsd.text.context import context_after
 from tests.made_text import awkward_text, rows_of, tokens_of
 
-_LINES = st.sampled_from(["", " ", "```", "~~~", "  ```py", "A dog ran.", "and on " * 400]) | awkward_text
+_FENCES = ["```", "~~~", "  ```py", "<script>", "</script> Then", "<pre>a</pre>"]
+_LINES = st.sampled_from(["", " ", *_FENCES, "A dog ran.", "and on " * 400]) | awkward_text
 
 
 @settings(max_examples=200)
 @given(st.lists(_LINES, max_size=10))
 @example(["```", "\u00a0", "code"])
+@example(["<script>", "", "```", "", "a = 1", "</script> Then", "", "A dog ran."])
 def test_lines_with_their_context_give_the_tokens_of_the_whole(lines):
     context, rows = b"", []
     for line in lines:

@@ -13,7 +13,7 @@ _SPANS = {
         "src/main.py",
     ],
     kind.CODE: ["`the dog`", "`` a ` b ``", "<code>a dog</code>"],
-    kind.TAG: ['<a href="x y">', "</b>", "<!-- a note -->", "&amp;"],
+    kind.TAG: ['<a href="x y">', "</b>", "<!-- a note -->", "&amp;", "{\\an8}"],
     kind.BLOCK: ["<p>", "<br />"],
     kind.PLACEHOLDER: ["{name}", "{0:.2f}", "{{ a b }}", "${HOME}", "$HOME", "%s", "%(name)s", "%1$d", "@bob"],
 }
@@ -45,6 +45,12 @@ def test_prose_is_not_protected(text):
         ("````\n```\na dog\n````\ntwo", ["````", "```", "a dog", "````"]),
         ("\ufeff```\na dog\n```\ntwo", ["```", "a dog", "```"]),
         ("one\n```\nnever closed", ["```", "never closed"]),
+        ("one\n <STYLE a>\np { top: 1px }\n\n</style> two", ["<STYLE a>", "p { top: 1px }", "</style>"]),
+        ("<pre><code>a\r\ndog</code></pre >\r\ntwo", ["<pre><code>a", "dog</code></pre >"]),
+        (
+            '<script src="a"/>\none\n<pre>a</pre> two\n<preface>\nthree',
+            ['<script src="a"/>', "<pre>a</pre>", "<preface>"],
+        ),
     ],
 )
 def test_each_line_of_a_fence_is_protected(text, expected):
