@@ -18,6 +18,7 @@ from pwsd.tasks.articles.guards import (
     can_follow_article,
     editable_phrases,
     indefinite_words,
+    is_letter_before,
     possessives_after_articles,
 )
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
@@ -77,6 +78,7 @@ def _with_sounds_mended(
     wrongness = np.where(is_an, 1 - vowel, vowel).astype(np.float32)
     suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
     suspects = [index for index in suspects if can_follow_article(analysis, sounded[index])]
+    suspects = [index for index in suspects if not is_letter_before(analysis, places[index])]
     wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
     if not wrong:
         return changes

@@ -1,5 +1,7 @@
 """Where grammar and layout allow an edit, whatever the scorer thinks."""
 
+import re
+
 import numpy as np
 
 from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
@@ -16,6 +18,7 @@ _NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are an
     so but for from by can could should would had have not there when""".split()  # noqa: SIM905
 _ALSO_ACRONYMS = ("AM", "IT", "OR", "US")
 _POSSESSIVES = hashes_of(["my", "your", "his", "her", "our", "their"])
+_ENDS_OPTION_OR_FORMULA = re.compile(rb"(?:[=/+^\\][Aa]|[ \t]-a)\Z")  # "n/a", "x+a", "the -a option"
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
     np.arange(len(Tag)), [Tag.OPENING, Tag.SYMBOL, Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.ORDINAL, Tag.ADVERB]
@@ -47,6 +50,14 @@ def possessives_after_articles(analysis: Analysis, english: Mask) -> Longs:
     places = places[analysis.article_token[places] >= 0]
     is_small = analysis.tokens.flags[analysis.source[places]] & CAPITALIZED == 0  # Not "the My Lai massacre".
     return places[is_small & english[places] & np.isin(analysis.words.word[places], _POSSESSIVES)]
+
+
+def is_letter_before(analysis: Analysis, place: int) -> bool:
+    """Whether the "a" before a word belongs to a sign, and so is no article."""
+    end = int(analysis.tokens.end[analysis.article_token[place]])
+    data, offsets = analysis.tokens.batch.texts.data, analysis.tokens.batch.texts.offsets
+    text_start = int(offsets[offsets.searchsorted(end) - 1])
+    return bool(_ENDS_OPTION_OR_FORMULA.search(data[max(end - 3, text_start) : end].tobytes()))
 
 
 def can_follow_article(analysis: Analysis, place: int) -> bool:

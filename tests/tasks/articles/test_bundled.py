@@ -59,3 +59,18 @@ def test_restore():
 
 def test_an_abbreviation_opens_no_sentence():
     assert pwsd.restore("Bring root crop, e.g. turnips, for Dr. Moreno.").endswith("e.g. turnips, for Dr. Moreno.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Use the -a option to list all files.", None),
+        ("Run it with --name=a instead of the default.", None),
+        ("It emits 5 t/a over the year.", None),
+        ("The sum x+a exceeds the limit.", None),
+        ("-A apple is on the table.", "-An apple is on the table."),
+        ("It was there--a apple.", "It was there--an apple."),
+    ],
+)
+def test_a_letter_that_belongs_to_a_sign_is_no_article(text, expected):
+    assert pwsd.correct(text, confidence=1) == (expected or text)
