@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,41 +12,48 @@ import orjson
 
 from pwsd.files import read_input
 from pwsd.model import BUNDLED, Model
-from pwsd.tasks.numbers.vocabulary import SCALES, UNITS, any_of
+from pwsd.tasks.numbers.vocabulary import MONTH_NAMES, SCALES, UNITS, any_of
 
 _SEEDS = "examples/number-seeds.tsv"
 _SETTINGS = ("--sample", "1500", "--cutoff", "3")
-_SEEDS_OF_EACH_KIND = 300
-_COUNT = re.compile(rf"(?<=[a-z] )[12],\d{{3}}(?=[.,;] \D| (?!{any_of([*UNITS, *SCALES])}\b)[a-z]{{4}})")
-_YEAR = re.compile(r"(?<![\w-])(?:the|his|her|its|their) (19\d\d|20[01]\d)(?<!00) [a-z]{3,}[^\Wisu]s\b")
 _SENTENCE_END = re.compile(r"(?<=[a-z)]\.) |\n")
+_MONTH, _YEAR = any_of(MONTH_NAMES), r"(1[5-9]\d\d|20[01]\d)(?<!00)"
+_COUNT = rf"(?<=[a-z] )([12],\d{{3}})(?=[.,;] \D| (?!{any_of([*UNITS, *SCALES])}\b)[a-z]{{4}})"
+# Cases that the spoken data hardly shows: a pattern that settles the sense, that sense, and the most seeds to take.
+_PATTERNS = (
+    (_COUNT, "NUM", 300),
+    (rf"(?<![\w-])(?:the|his|her|its|their) {_YEAR} [a-z]{{3,}}[^\Wisu]s\b", "NYER", 300),  # The 1984 elections.
+    (rf"\b(?:about|around|least|approximately|dated) {_YEAR}(?=[.,;)](?!\d)| (?:the|when|he|it|in) )", "NYER", 150),
+    (rf"^{_YEAR} (?:saw|was|also|marked|brought|proved|began) ", "NYER", 60),
+    (rf"\b(?:\d\d? {_MONTH}|{_MONTH} \d\d?,) ([1-9]\d\d)(?=[.,;)]\D| [a-z])", "NYER", 60),
+    (r"\bBoeing (7\d7)(?=[.,]? |\.?$)", "NIDE", 100),
+    (r"\b(7[0-8]7-[1-9]00)(?=[.,]? |\.?$)", "NIDE", 30),
+)
 
 
-def counts_and_years(corpus_file: Path) -> bytes:
-    """Return seeds that tell "1984 cars" from "the 1984 elections", which the spoken data hardly does.
-
-    The counts are made from sentences with "1,250 cars", where the comma shows the sense.
-    """
-    counts, years = [], []
-    for line in read_input(corpus_file).splitlines():
-        for sentence in _SENTENCE_END.split(orjson.loads(line)["text"]):
-            if count := _COUNT.search(sentence):
-                digits, draw = count[0].replace(",", ""), zlib.crc32(sentence.encode())
-                target = digits if digits < "2100" and draw % 2 else str(1800 + draw // 2 % 230)
-                changed = sentence[: count.start()] + target + sentence[count.end() :]
-                counts.append(_seed(changed, target, "NUM", count.start()))
-            elif year := _YEAR.search(sentence):
-                years.append(_seed(sentence, year[1], "NYER", year.start(1)))
-    return b"".join(row for rows in (counts, years) for row in sorted(rows, key=zlib.crc32)[:_SEEDS_OF_EACH_KIND])
+def seeds_by_pattern(corpus_files: Iterable[Path]) -> bytes:
+    texts = (orjson.loads(line)["text"] for path in corpus_files for line in read_input(path).splitlines())
+    sentences = [sentence for text in texts for sentence in _SENTENCE_END.split(text) if re.search(r"\d{3}", sentence)]
+    seeds = []
+    for pattern, label, most in _PATTERNS:
+        matches = filter(None, map(re.compile(pattern).search, sentences))
+        seeds += sorted((_seed(match, label) for match in matches), key=zlib.crc32)[:most]
+    return b"".join(seeds)
 
 
-def _seed(sentence: str, target: str, label: str, start: int) -> bytes:
-    return orjson.dumps({"sentence": sentence, "target": target, "label": label, "start": start}) + b"\n"
+def _seed(match: re.Match[str], label: str) -> bytes:
+    """A count such as "1,250 cars", whose comma shows its sense, is rewritten to look like a year."""
+    sentence, target, (start, end) = match.string, match[1].replace(",", ""), match.span(1)
+    draw = zlib.crc32(sentence.encode())
+    if label == "NUM" and not (target < "2100" and draw % 2):
+        target = str(1800 + draw // 2 % 230)
+    changed = sentence[:start] + target + sentence[end:]
+    return orjson.dumps({"sentence": changed, "target": target, "label": label, "start": start}) + b"\n"
 
 
 def main(data: Path) -> None:
     seeds = {
-        "counts-and-years.jsonl": counts_and_years(data / "corpus/wikipedia-00.jsonl.zst"),
+        "corpus-seeds.jsonl": seeds_by_pattern(sorted(data.glob("corpus/wikipedia-0[0-3].jsonl.zst"))),
         "everyday-seeds.tsv": Path(_SEEDS).read_bytes(),
         **{name: (data / "numbers" / name).read_bytes() for name in ("google-train.tsv.xz", "proteno.jsonl.xz")},
     }

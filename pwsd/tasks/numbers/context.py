@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Flags, Hashes, Ints, Longs
+from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.lookup import Lookup, look_up
+from pwsd.hashing import hash_span
 from pwsd.jit import filling_kernel
 from pwsd.key_index import KeyIndex
 from pwsd.sites import Sites
-from pwsd.strings import Strings, copy_spans, hashes_of
+from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.numbers.facts import FACTS, facts_of
 from pwsd.tasks.numbers.features import WIDE_REACH, places
 from pwsd.tasks.numbers.spans import Spans
@@ -40,6 +41,7 @@ _LISTED_KINDS = np.append(hashes_of(CLASS_OF_WORD.values()), np.uint64(0))
 _ROW_OF_PLACE = {place: row for row, place in enumerate(places(WIDE_REACH))}
 _FROM_LEXICON = ("kind", "stem", "stems", "class", "group")
 _NONE = np.uint64(0)
+_BLANK = ord(" ")
 
 
 class Numbers:
@@ -47,27 +49,30 @@ class Numbers:
 
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
-        self._document_starts = np.flatnonzero(spans.tokens.has(DOCUMENT_START))
-        written = spans.written()
-        hashes, data = written.hashes(), written.data.tobytes()
+        self._document_starts = (spans.tokens.flags & DOCUMENT_START).nonzero()[0]
+        data, hashes = spans.tokens.batch.texts.data, np.empty(len(spans), np.uint64)
+        _hash_spans(hashes, data, spans.start, spans.end)
         earliest = KeyIndex.of(hashes).find(hashes)
         is_new = earliest == np.arange(len(spans), dtype=np.int32)
-        bounds = zip(written.offsets[:-1][is_new].tolist(), written.offsets[1:][is_new].tolist(), strict=True)
-        self.spellings = [data[start:end] for start, end in bounds]
+        text, bounds = data.tobytes(), zip(spans.start[is_new].tolist(), spans.end[is_new].tolist(), strict=True)
+        self.spellings = [text[start:end] for start, end in bounds]
         self.spelling: Longs = (is_new.cumsum() - 1)[earliest]  # Each span's place in `spellings`.
-        joined = np.frombuffer(b" " + b"".join(map(facts_of, self.spellings)), np.uint8)
-        blanks = np.flatnonzero(joined == ord(" "))
-        self.fact_strings = Strings(*copy_spans(joined, blanks[:-1] + 1, blanks[1:]))
-        self.facts: Hashes = self.fact_strings.hashes().reshape(-1, len(FACTS)).T[:, self.spelling]  # [fact, span]
+        self._fact_text = b"".join(map(facts_of, self.spellings))
+        facts = np.empty((len(self.spellings), len(FACTS)), np.uint64)
+        _hash_fields(facts.ravel(), np.frombuffer(self._fact_text, np.uint8))
+        self.facts: Hashes = facts.T.take(self.spelling, axis=1)  # [fact, span]
+
+    def fact_strings(self) -> Strings:
+        return Strings.of_bytes(self._fact_text.split(b" ")[:-1])
 
     def sites(self, slots: tuple[str, ...], chosen: Longs) -> Sites:
         """Describe some of the spans. They have no labels."""
         spans, plan = self.spans, _plan(slots)
         around = _Surroundings(self, chosen, plan)
         values = np.empty((len(slots), len(chosen)), np.uint64)
-        values[plan.own_slots] = self.facts[plan.own_facts][:, chosen]
+        values[plan.own_slots] = self.facts.take(chosen, axis=1).take(plan.own_facts, axis=0)
         for column, (targets, rows) in plan.columns.items():
-            values[targets] = around.column(column)[rows]
+            values[targets] = around.column(column).take(rows, axis=0)
         document = self._document_starts.searchsorted(spans.first[chosen], "right")
         columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
         return Sites(*columns, slots, values, document.astype(np.int32), around.spellings)
@@ -132,7 +137,7 @@ class _Surroundings:
     def spellings(self) -> Strings:
         names = Strings.of([*_UNLISTED_KINDS, *_GAPS, *dict.fromkeys(CLASS_OF_WORD.values())])
         nearby = look_up(self._tokens_at(np.unique(self._token[self._token >= 0])))
-        return Strings.joined([nearby.spellings(), self._numbers.fact_strings, names])
+        return Strings.joined([nearby.spellings(), self._numbers.fact_strings(), names])
 
     @cached_property
     def _lookup(self) -> Lookup:
@@ -145,16 +150,9 @@ class _Surroundings:
     @cached_property
     def _kinds(self) -> Hashes:
         """A number's head, a listed word's class, a mark itself, or else what a word's spelling shows."""
-        near = slice(self._lexicon_rows)
-        word, flags, span, listed = self._word[near], self._flags[near], self._span[near], self._listed_kinds[near]
-        entry = self._lookup.entry
-        kinds = self._with_words_as(np.where(self._lookup.lexicon.singular_entry[entry] != entry, _PLURAL, _WORD), word)
-        np.copyto(kinds, _CAPITALIZED, where=flags & CAPITALIZED != 0)
-        np.copyto(kinds, _CAPITALS, where=flags & ALL_CAPS != 0)
-        np.copyto(kinds, word, where=flags & PUNCTUATION != 0)
-        np.copyto(kinds, listed, where=listed != 0)
-        np.copyto(kinds, self._numbers.facts[0][span], where=span >= 0)
-        np.copyto(kinds, _EDGE, where=word == 0)
+        kinds, lookup = self._listed_kinds[: self._lexicon_rows].copy(), self._lookup
+        is_plural = lookup.lexicon.singular_entry[lookup.entry] != lookup.entry
+        _fill_kinds(kinds, self._word, self._flags, self._token, self._span, self._numbers.facts[0], is_plural)
         return kinds
 
     def _with_words_as(self, looked_up: Hashes, others: Hashes) -> Hashes:
@@ -170,6 +168,41 @@ class _Surroundings:
 def _once_each(values: Hashes) -> Hashes:
     _clear_repeats(values)
     return values
+
+
+@filling_kernel
+def _hash_spans(hashes: Hashes, data: Bytes, start: Ints, end: Ints) -> None:
+    for span in range(len(hashes)):
+        hashes[span] = hash_span(data, start[span] + 0, end[span] + 0)
+
+
+@filling_kernel
+def _hash_fields(hashes: Hashes, data: Bytes) -> None:
+    """Hash the fields of a text in which a blank ends each."""
+    field = start = 0
+    for at in range(len(data)):
+        if data[at] == _BLANK:
+            hashes[field] = hash_span(data, start, at)
+            field, start = field + 1, at + 1
+
+
+@filling_kernel
+def _fill_kinds(
+    kinds: Hashes, word: Hashes, flags: Flags, token: Ints, span: Ints, heads: Hashes, is_plural: Mask
+) -> None:
+    """Complete `kinds`, which holds those of the listed words. `is_plural` has an item for each token there."""
+    looked_up = 0
+    for row in range(len(kinds)):
+        for site in range(kinds.shape[1]):
+            flag = flags[row, site]
+            if token[row, site] < 0:
+                kinds[row, site] = heads[span[row, site]] if span[row, site] >= 0 else _EDGE
+                continue
+            if not kinds[row, site]:
+                kind = _PLURAL if is_plural[looked_up] else _WORD
+                kind = _CAPITALS if flag & ALL_CAPS else _CAPITALIZED if flag & CAPITALIZED else kind
+                kinds[row, site] = word[row, site] if flag & PUNCTUATION else kind
+            looked_up += 1
 
 
 @filling_kernel

@@ -21,7 +21,7 @@ ERA = any_of(vocabulary.ERAS)
 
 def years(match: Match, style: Style) -> str:
     """Read a year or a range of two, with any era."""
-    spoken = " to ".join(words.year(year, style) for year in re.findall(r"\d+", match[0]))
+    spoken = " to ".join(_year(year, style) for year in re.findall(r"\d+", match[0]))
     era = match.groupdict().get("era")
     return f"{spoken} {words.spelled(era)}" if era else spoken
 
@@ -36,12 +36,15 @@ def decade(match: Match, style: Style) -> str:
 
 
 def month_and_year(match: Match, style: Style) -> str:
-    return f"{_month_name(match['month'])} {words.year(match['year'], style)}"
+    return f"{_month_name(match['month'])} {_year(match['year'], style)}"
 
 
 def written_date(match: Match, style: Style) -> str:
     """Read a date that names its month, in the order in which it is written."""
     day_first = match.start("day") < match.start("month")
+    if match["last_day"] and not (style.british or match["year"] or re.search(rf"\d{NTH}", match[0])):
+        days = " to ".join(words.cardinal(day, style) for day in match.group("day", "last_day"))
+        return f"{days} {MONTHS[match['month']]}" if day_first else f"{MONTHS[match['month']]} {days}"
     return _date(match["month"], [match["day"], match["last_day"]], match["year"], day_first, style)
 
 
@@ -82,6 +85,11 @@ def duration(match: Match, style: Style) -> str:
     return " ".join([*most, "and", last, *([words.spelled(parts["zone"])] if parts.get("zone") else [])])
 
 
+def _year(year: str, style: Style) -> str:
+    """Say 209 and 1004 in full, as 2004 is: "ten oh four" sounds like a time of day."""
+    return words.cardinal(year, style) if re.fullmatch(r"(?:[1-9]|10)0\d", year) else words.year(year, style)
+
+
 def _month_name(month: str) -> str:
     return MONTH_NAMES[int(month) - 1] if month.isdigit() else MONTHS[month]
 
@@ -92,4 +100,4 @@ def _date(month: str, days: list[str], year: str | None, day_first: bool, style:
         spoken = f"{'' if style.after_determiner else 'the '}{' to the '.join(nths)} of {_month_name(month)}"
     else:
         spoken = f"{_month_name(month)} {'the ' if style.british else ''}{' to '.join(nths)}"
-    return f"{spoken}{'' if day_first else ','} {words.year(year, style)}" if year else spoken
+    return f"{spoken}{'' if day_first else ','} {_year(year, style)}" if year else spoken

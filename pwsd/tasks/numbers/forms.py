@@ -81,7 +81,14 @@ DIGITS_AND_MARKS = (
     _form("999-9999", r"\d{3}-\d{4}", NTEL=_telephone, RANGE=_to, NDIG=_digits),
     _form("99999-9999", r"\d{5}-\d{4}", NZIP=_digits, NDIG=_digits),
     _form(
-        "99-99", rf"\d{{1,3}}{DASH}\d{{1,3}}", RANGE=_to, SCORE=_to, NDIG=_digits, YEARS=_years, MATH=joined_by("minus")
+        "99-99",
+        rf"\d{{1,3}}{DASH}\d{{1,3}}",
+        RANGE=_to,
+        SCORE=_to,
+        NDIG=_digits,
+        YEARS=_years,
+        MATH=joined_by("minus"),
+        NIDE=_pairs,
     ),
     _form("9999-9999", rf"\d+{DASH}\d+", RANGE=_to, NDIG=_digits, NTEL=_telephone),
     _form("24/7", "24/7(?:/365)?|9/11|20/20|50/50", NUM=_cardinals),

@@ -14,6 +14,8 @@ _HEADINGS = [*HEADINGS, *map(str.title, HEADINGS), *map(str.upper, HEADINGS)]
 _WORDS_OF_ROLE = {
     "label": vocabulary.LABELS,
     "month": vocabulary.MONTHS,
+    "weekday": vocabulary.WEEKDAYS,
+    "comma": ",",
     "road": vocabulary.ROADS,
     "currency": [name for name in CURRENCIES if len(name) == 1 or name[-1] not in "$£"],
     "country": [name[:-1] for name in CURRENCIES if len(name) > 1 and name[-1] in "$£"],
@@ -100,6 +102,9 @@ _RULES = {
     "date": r"""
           MONTH _ (?: DAY (?: DASH DAY )? | < \d{4} > ) (?! LINK | DASH < | _? (?: UNIT | SCALE | HALF_DAY ) )
         | DAY (?: DASH DAY )? _ MONTH (?! _ DAY AND _ < )""",
+    # Fri, 5 May
+    "day_of_week": r"""
+        WEEKDAY STOP? COMMA? [_|] (?: DATE | < \d\d? > SLASH < \d\d? > SLASH < \d{4} > (?! LINK | DASH ) )""",
     # Charles I;  Super Bowl XLV;  Rocky II, I and II
     "numeral": r"""
           (?: (?<= RULER _ ) | (?<= FORMAL_HEADING _ ) ) ROMAN_ONE
@@ -114,7 +119,7 @@ _RULES = {
     "plain": r"ANY (?= [_|\n] [wW;] | \n | STOP [|\n] | ; | AND | CLOSING )",
     "span": r"""
         (?= [<\x80-\xff] )
-        (?: PLAIN | DIGIT_GROUPS | DATE | SHORT_YEAR | INCHES | RACE_TIME | NUMERAL | UNIT_WITH_DIGIT
+        (?: PLAIN | DIGIT_GROUPS | DATE | DAY_OF_WEEK | SHORT_YEAR | INCHES | RACE_TIME | NUMERAL | UNIT_WITH_DIGIT
           | (?: (?: LABEL | ROAD ) _? )? QUANTITY (?: DASH QUANTITY )? )""",
 }
 

@@ -9,16 +9,18 @@ from typing import NamedTuple
 from pwsd.tasks.numbers import forms
 from pwsd.tasks.numbers.amounts import DASH, SIGN, UNIT, Match, named
 from pwsd.tasks.numbers.forms import Form
-from pwsd.tasks.numbers.vocabulary import LABELS, RATES, SIGNS, UNITS, Name, any_of
+from pwsd.tasks.numbers.vocabulary import LABELS, RATES, SIGNS, UNITS, WEEKDAYS, Name, any_of
 from pwsd.tasks.numbers.words import Style
 
 LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
 REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
-# A label, a sign, a prefix, or a word that lacks its blank: "p. 12", "+4:30", "mid-1990s", "ended.1990", "batted.282".
+# A label, a sign, a weekday, a prefix, or a word that lacks its blank:
+# "p. 12", "+4:30", "Fri, 5 May", "mid-1990s", "ended.1990", "batted.282".
 _LEAD = re.compile(
     rf"""(?P<label>{any_of(LABELS)})[ ]?(?=\d) | (?P<sign>{SIGN})(?=\d\d?:)
+    | (?P<weekday>{any_of(WEEKDAYS)})(?P<comma>,?)[ ]
     | (?:[^\W\d_][a-z]+-)+(?=\d) | [^\W\d_][a-z]{{2,}}\.(?=\d{{4}}) | (?P<word>[a-z]{{5,}}|hit)(?=\.\d{{3}}$)""",
     re.VERBOSE,
 )
@@ -63,7 +65,7 @@ def parse(written: str) -> Parsed:
     return _parse_short(written) if len(written) <= LONGEST_FORM else _as_code(_in_ascii_digits(written))
 
 
-@lru_cache(maxsize=REMEMBERED // 4)
+@lru_cache(maxsize=REMEMBERED)
 def _parse_short(written: str) -> Parsed:
     text = _tidied(_in_ascii_digits(written))
     return _in_a_form(text) or _with_affixes(text) or _as_range(text) or _as_code(text)
@@ -102,6 +104,7 @@ def _with_affixes(text: str) -> Parsed | None:
     if lead := _LEAD.match(text):
         parsed = _parse_short(text[lead.end() :])
         said = LABELS.get(lead["label"]) or SIGNS.get(lead["sign"]) or lead[0]
+        said = WEEKDAYS[lead["weekday"]] + lead["comma"] if lead["weekday"] else said
         before = said if said.endswith("-") else said + " "
         return parsed._replace(text=text, before=before + parsed.before)
     if (tail := _TAIL.search(text)) and tail.start():

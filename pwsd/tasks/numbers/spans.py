@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from pwsd.arrays import Ints, Mask
-from pwsd.strings import Strings, copy_spans, hashes_of
+from pwsd.strings import hashes_of
 from pwsd.tasks.numbers.grammar import compiled_grammar
 from pwsd.text.tokens import ABBREVIATION, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
 
@@ -25,10 +25,6 @@ class Spans:
     def __len__(self) -> int:
         return len(self.first)
 
-    def written(self) -> Strings:
-        starts, ends = self.start.astype(np.int64), self.end.astype(np.int64)
-        return Strings(*copy_spans(self.tokens.batch.texts.data, starts, ends))
-
 
 def find_spans(tokens: Tokens) -> Spans:
     """Every token with a digit, outside protected text, lies in exactly one span."""
@@ -37,10 +33,10 @@ def find_spans(tokens: Tokens) -> Spans:
     bounds = np.fromiter(chain.from_iterable(map(re.Match.span, pattern.finditer(sketch))), np.int32)
     first, last = owner[bounds[::2]], owner[bounds[1::2] - 1]
     end = tokens.end[last]
-    if len(dotted := np.flatnonzero(tokens.flags[last] & ABBREVIATION)):  # The sentence keeps its full stop.
+    if len(dotted := (tokens.flags[last] & ABBREVIATION).nonzero()[0]):  # The sentence keeps its full stop.
         following = last[dotted] + 1
         end[dotted] -= (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
-    if len(quoted := np.flatnonzero(tokens.word[last] == _CLOSING_QUOTE)):
+    if len(quoted := (tokens.word[last] == _CLOSING_QUOTE).nonzero()[0]):
         quoted = quoted[_close_quotations(tokens, last[quoted])]
         last[quoted] -= 1
         end[quoted] = tokens.end[last[quoted]]

@@ -46,12 +46,12 @@ def choose_senses(numbers: Numbers, scorer: Scorer) -> Senses:
     """Ask the scorer about the numbers whose form can take several senses."""
     form = _HEAD_INDEX.find(numbers.facts[0])
     sense, probability = _USUAL_SENSE[form], np.ones(len(form), np.float32)
-    open_choices = np.flatnonzero(_HAS_CHOICE[form])
+    open_choices = _HAS_CHOICE[form].nonzero()[0]
     for start in range(0, len(open_choices), _SITES_AT_ONCE):
         asked = open_choices[start : start + _SITES_AT_ONCE]
         label, chance = scorer.score(numbers.sites(_slots_for(scorer), asked)).best()
-        answer = np.append(_SENSE_INDEX.find(scorer.table.labels.hashes()), np.int32(-1))[label]
-        is_usable = _CAN_TAKE[form[asked], answer] & (chance >= _LEAST_CHANCE[form[asked]])
+        answer, asked_form = _senses_of_labels(scorer)[label], form[asked]
+        is_usable = _CAN_TAKE[asked_form, answer] & (chance >= _LEAST_CHANCE[asked_form])
         sense[asked[is_usable]], probability[asked] = answer[is_usable], chance * is_usable
     return Senses(sense, probability)
 
@@ -59,6 +59,12 @@ def choose_senses(numbers: Numbers, scorer: Scorer) -> Senses:
 @lru_cache(maxsize=4)
 def _slots_for(scorer: Scorer) -> tuple[str, ...]:
     return slots_of(scorer.features(scorer.design))
+
+
+@lru_cache(maxsize=4)
+def _senses_of_labels(scorer: Scorer) -> Ints:
+    """Return each label's place in SENSES, and a last -1 for the label -1."""
+    return np.append(_SENSE_INDEX.find(scorer.table.labels.hashes()), np.int32(-1))
 
 
 def readings(numbers: Numbers, sense: Ints, locale: str) -> tuple[Ints, Strings]:

@@ -13,6 +13,7 @@ _END_OF_SENTENCE = re.compile(r'(?:^|[\r\n])"?<eos>')
 _PROTENO_ROW = re.compile(r'\s*\{.*"spoken"\s*:\s*\[')
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
+_AIRCRAFT_MAKERS = ("boeing", "airbus")
 _BOOK_OR_PHONE = re.compile(r"^978-|\d{3}\W+\d{3}-\d{4}")
 
 
@@ -108,6 +109,8 @@ def _is_doubtful(before: Token, token: Token, after: Token) -> bool:
     """Tell the kinds of rows that Google's rules often get wrong, such as a catalogue number read as a cardinal."""
     written = token.written
     is_year = bool(_YEAR.fullmatch(written))
+    if before.written.lower() in _AIRCRAFT_MAKERS and written.isdigit() and len(written) == 3:
+        return True  # The data never says "seven forty-seven".
     match token.kind or _likely_kind(token):
         case "ELECTRONIC" | "VERBATIM":
             return any(map(str.isdigit, written))

@@ -99,6 +99,13 @@ MONTHS = {
     for cased in (name, short, *([short + "."] if short != name else []))
     for written in (cased, cased.upper(), *([] if name in ("March", "May") else [cased.lower()]))
 }
+# Before a date. "Sun" is left out, since there it is more often a newspaper.
+WEEKDAYS = {
+    short + stop: name
+    for name in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+    for short in (name[:3], {"Tuesday": "Tues", "Thursday": "Thurs"}.get(name, name[:3]))
+    for stop in ("", ".")
+}
 HALF_DAYS = ("am", "pm", "AM", "PM", "a.m.", "p.m.", "A.M.", "P.M.", "a.m", "p.m", "A.M", "P.M")
 ZONES = (
     *("UTC", "GMT", "BST", "CET", "CEST", "EET", "MSK", "IST", "SGT", "JST", "KST", "AEST", "AEDT", "NZST"),

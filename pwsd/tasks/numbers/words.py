@@ -1,6 +1,7 @@
 """Digits to words. Every function takes ASCII digits as a string, since a number may be of any length."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 _SMALL = [
@@ -44,14 +45,19 @@ def cardinal(number: str, style: Style) -> str:
     for name in _THOUSANDS:
         value, group = divmod(value, 1000)
         if group:
-            hundreds, rest = divmod(group, 100)
-            words = [_SMALL[hundreds], "hundred"] if hundreds else []
-            if rest:
-                words += ["and", _BELOW_100[rest]] if style.british and (hundreds or not name) else [_BELOW_100[rest]]
-            groups.append(" ".join(words) + name)
+            groups.append(_below_1000(group, style.british and (group > 100 or not name)) + name)
         if not value:
             break
     return " ".join(reversed(groups))
+
+
+@cache
+def _below_1000(value: int, with_and: bool) -> str:
+    hundreds, rest = divmod(value, 100)
+    words = [_SMALL[hundreds], "hundred"] if hundreds else []
+    if rest:
+        words += ["and", _BELOW_100[rest]] if with_and else [_BELOW_100[rest]]
+    return " ".join(words)
 
 
 def decimal(number: str, style: Style) -> str:

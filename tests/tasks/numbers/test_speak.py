@@ -26,6 +26,14 @@ CONTEXT_DECIDES = [
     ("After the war I left.", "After the war I left."),
     ("Yesterday with Mary I walked home.", "Yesterday with Mary I walked home."),
     ("Output is below 1990 levels.", "Output is below nineteen ninety levels."),
+    ("Boeing 747", "Boeing seven forty-seven"),
+    ("They leased a Boeing 747 in June.", "They leased a Boeing seven forty-seven in June."),
+    ("It was a Boeing 737-800.", "It was a Boeing seven thirty-seven, eight hundred."),
+    ("It holds 250-400 people.", "It holds two hundred fifty to four hundred people."),
+    ("The barn dates from about 1734.", "The barn dates from about seventeen thirty-four."),
+    ("About 1734 people came.", "About one thousand seven hundred thirty-four people came."),
+    ("1972 saw a strike.", "Nineteen seventy-two saw a strike."),
+    ("He died on 9 March 682.", "He died on the ninth of March six eighty-two."),
     ("That is the part I love.", "That is the part I love."),
 ]
 FORM_DECIDES = [
@@ -67,6 +75,15 @@ FORM_DECIDES = [
     ("May 5th, 2021", "May fifth, twenty twenty-one"),
     ("5 May 2021", "the fifth of May twenty twenty-one"),
     ("the 5 May vote", "the fifth of May vote"),
+    ("Fri, 5 May", "Friday, the fifth of May"),
+    ("Wed. May 5", "Wednesday May fifth"),
+    ("Tue 05/21/2013", "Tuesday May twenty-first, twenty thirteen"),
+    ("The Sun, May 5", "The Sun, May fifth"),
+    ("June 14-16", "June fourteen to sixteen"),
+    ("6–17 January", "six to seventeen January"),
+    ("May 5th-7th", "May fifth to seventh"),
+    ("209 BC", "two hundred nine B C"),
+    ("May 1004", "May one thousand four"),
     ("25/12/2019", "the twenty-fifth of December twenty nineteen"),
     ("the '80s", "the eighties"),
     ("the mid-1990s", "the mid-nineteen nineties"),
@@ -105,6 +122,10 @@ def test_the_locale_settles_dates_and_the_and():
         "On the third of April twenty twenty and the twenty-fifth of April twenty twenty "
         "we ran one hundred and one kilometres."
     )
+
+
+def test_a_british_range_of_days_is_read_in_ordinals():
+    assert pwsd.speak("It ran 6–17 January.", locale="en-GB") == "It ran the sixth to the seventeenth of January."
 
 
 def test_a_sentence_keeps_its_capital_and_its_full_stop():
