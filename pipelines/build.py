@@ -26,7 +26,7 @@ from .summary import Summary
 
 _MEMORY_OF_PROGRAM = 400 << 20  # Python, Beam, the kernels and the phrase finder.
 # A worker's share of memory for a step: the least that it works in, and where it stops getting faster.
-_LEAST_MEMORY, _MOST_MEMORY = 48 << 20, 512 << 20
+_LEAST_MEMORY, _MOST_MEMORY = 48 << 20, 256 << 20
 
 
 def build_model(

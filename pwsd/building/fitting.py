@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from pwsd.arrays import Ints, Mask
+from pwsd.arrays import Bytes, Mask
 from pwsd.building.counting import labelled
 from pwsd.building.passages import read_passage
 from pwsd.files import read_bytes
 from pwsd.key_index import KeyIndex
+from pwsd.memory import release_free_memory
 from pwsd.model import index_shards
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.count_codes import dense_counts
@@ -48,16 +49,18 @@ def fit_and_prune(
     """Fit the network. Return it, and for each shard the rows of the `limit` entries that are worth most."""
     assert task.design.network
     table, sizes = _dense_table(shards)
+    release_free_memory()
     learned, worth = fit_network(table, task.design.network, _chosen(task, stored), advance)
     worth[table.index.find(all_sites_key())] = np.inf
     del table
+    release_free_memory()
     is_kept = np.zeros(len(worth), np.bool_)
     is_kept[np.argsort(-worth, kind="stable")[:limit]] = True
     by_shard = np.split(is_kept, np.cumsum([len(rows) for rows in sizes])[:-1])
     return learned, [np.repeat(kept, rows) for kept, rows in zip(by_shard, sizes, strict=True)]
 
 
-def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Ints]]:
+def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Bytes]]:
     """Return the table, and for each shard its entries' numbers of rows."""
     parts = [Entries.from_rows(read_shard(read_bytes(shard.path)), shard.rows) for shard in shards]
     labels = [
@@ -66,10 +69,14 @@ def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Ints]]:
         for entry in np.flatnonzero(part.keys == all_sites_key())
         for label in part.label[part.first[entry] : part.first[entry + 1]]
     ]
-    keys, sizes = np.concatenate([part.keys for part in parts]), [np.diff(part.first) for part in parts]
+    keys, sizes = (
+        np.concatenate([part.keys for part in parts]),
+        [np.diff(part.first).astype(np.uint8) for part in parts],
+    )
     counts, end = np.empty((len(keys), len(labels) + 1), np.int32), 0
     for shard, rows in zip(shards, sizes, strict=True):
         counts[end : (end := end + len(rows))] = dense_counts(parts.pop(0), labels, shard.min_count)
+    release_free_memory()
     return DenseTable(KeyIndex.of(keys), counts, labels), sizes
 
 

@@ -17,16 +17,15 @@ from pwsd.scorers.refined.worth import add_worth
 from pwsd.sites import FeatureSet, Sites
 from pwsd.strings import hashes_of
 
-# The vectors soon learn the sites by heart, so only a small corpus is read more than once.
-_SITES_TO_LEARN_FROM, _MOST_PASSES = 2_000_000, 2
+_PASSES = 2  # With more, the vectors learn the sites by heart.
 _MOST_VECTORS, _MIN_VECTOR_COUNT = 80_000, 20
 _SITES_FOR_THE_VOCABULARY = 1_000_000
-_SHUFFLED_SITES = 250_000
+_SHUFFLED_SITES = 160_000
 _BATCH_SITES = 512
 _SHARE_WITHOUT_DISTANT = 0.1
 _WARM_UP_SHARE = 0.01
 # The network takes a missing entry for a rare one, so a frequent entry is worth something for its count alone.
-_WORTH_OF_A_COUNT = np.float32(0.001)
+_WORTH_OF_A_COUNT = np.float32(0.0005)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -66,21 +65,21 @@ def fit_network(
     def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
         sites = passage.read()
         gold, entries = labels.find(sites.label), table.index.find(counted.keys(sites))
-        return vocabulary.choose(sites), held_out_codes(table.counts, entries, gold), gold, entries.T
+        return vocabulary.choose(sites), held_out_codes(table.counts, entries, gold), gold, entries.T.copy()
 
     def prepare_all(together: list[Passage]) -> list[Any]:
-        return [np.ascontiguousarray(np.concatenate(parts)) for parts in zip(*map(prepare, together), strict=True)]
+        return [np.concatenate(parts) for parts in zip(*map(prepare, together), strict=True)]
 
     seen, size = 0, sum(passage.size for passage in passages)
-    passes = min(-(-_SITES_TO_LEARN_FROM // size), _MOST_PASSES)
-    schedule = [passages[place] for _ in range(passes) for place in random.permutation(len(passages))]
+    schedule = [passages[place] for _ in range(_PASSES) for place in random.permutation(len(passages))]
     for chosen, codes, gold, entries in made_ahead(prepare_all, _rounds(schedule, _SHUFFLED_SITES)):
         chosen[np.ix_(np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), distant)] = distant
         for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
-            done = (seen := seen + len(batch)) / (passes * size)
+            done = (seen := seen + len(batch)) / (_PASSES * size)
             pace = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
             lesson = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
-            add_worth(worth, entries.take(batch, axis=0), descent.network, lesson)
+            if seen > (_PASSES - 1) * size:
+                add_worth(worth, entries.take(batch, axis=0), descent.network, lesson)
         advance(done)
     return _stored(descent.network, vocabulary.keys), worth
 

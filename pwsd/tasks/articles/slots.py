@@ -24,7 +24,7 @@ _EDGE = Strings.of(["<EDGE>"])
 (_EDGE_HASH,) = _EDGE.hashes()
 SLOT_VALUE_NAMES = Strings.joined([_EDGE, VIEW_NAMES, TRAIT_NAMES])
 
-_FIRST, _HEAD, _LAST, _VERB_BEFORE, _VERB_AFTER, _NOUN_BEFORE, _LOWEST, _HIGHEST = range(8)
+_FIRST, _HEAD, _LAST, _VERB_BEFORE, _VERB_AFTER, _LOWEST, _HIGHEST = range(7)
 # Each name's anchor, the offset of distance 0, and the direction of further distances.
 _ANCHORS = {
     "L": (_FIRST, 0, -1),
@@ -33,7 +33,6 @@ _ANCHORS = {
     "A": (_LAST, 0, 1),
     "verb-before": (_VERB_BEFORE, 0, -1),
     "verb-after": (_VERB_AFTER, 0, 1),
-    "noun-before": (_NOUN_BEFORE, 0, -1),
 }
 _VIEWS = {"word": places.WORD, "class": places.CLASS, "tag": places.TAG}
 _NAME = re.compile(r"(\D+?)(\d*)(?:\.(\w+))?")
@@ -89,11 +88,8 @@ def _fill_anchors(anchors: Ints, first: Ints, head: Ints, last: Ints, around: In
     for site in range(len(first)):
         before, after = around[np.uint32(first[site])], around[np.uint32(last[site])]
         anchors[_FIRST, site], anchors[_HEAD, site], anchors[_LAST, site] = first[site], head[site], last[site]
-        anchors[_VERB_BEFORE, site], anchors[_NOUN_BEFORE, site] = (
-            before[places.VERB_BEFORE],
-            before[places.NOUN_BEFORE],
-        )
-        anchors[_VERB_AFTER, site], anchors[_LOWEST, site] = after[places.VERB_AFTER], before[places.SENTENCE_FIRST]
+        anchors[_VERB_BEFORE, site], anchors[_VERB_AFTER, site] = before[places.VERB_BEFORE], after[places.VERB_AFTER]
+        anchors[_LOWEST, site] = before[places.SENTENCE_FIRST]
         closing = after[places.SENTENCE_LAST]
         anchors[_HIGHEST, site] = closing - ends_in_stop(closing, flags)
 

@@ -1,4 +1,4 @@
-"""What stands around each word: its sentence's bounds, the nearest verbs and noun, and its earlier mentions."""
+"""What stands around each word: its sentence's bounds, the nearest verbs, and its earlier mentions."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from pwsd.text.batch import LOOK_BACK_BYTES
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, DOCUMENT_START, FULL_STOP, SENTENCE_START
 
 # Rows of `Surroundings.places`. Those that are missing hold -1.
-SENTENCE_FIRST, SENTENCE_LAST, VERB_BEFORE, VERB_AFTER, NOUN_BEFORE, MENTION, DOCUMENT_FIRST, SPEAKER = range(8)
+SENTENCE_FIRST, SENTENCE_LAST, VERB_BEFORE, VERB_AFTER, MENTION, DOCUMENT_FIRST, SPEAKER = range(7)
 # Rows of `Surroundings.views`.
 WORD, CLASS, TAG = range(3)
 
@@ -23,7 +23,6 @@ _TAG_NAMES = Strings.of(f"<{tag.name}{case}>" for tag in Tag for case in _CASES)
 VIEW_NAMES = Strings.joined([_TAG_NAMES, FINE_CLASS_NAMES])
 _TAG_HASHES = _TAG_NAMES.hashes()
 _VERBS = sum(1 << tag for tag in (Tag.VERB, Tag.VERB_S, Tag.PAST, Tag.PARTICIPLE, Tag.BE, Tag.AUXILIARY))
-_NOUNS = sum(1 << tag for tag in (Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME))
 _I, _WE, _YOU = hashes_of(["i", "we", "you"])
 # Distances count words, since bytes would count the articles too.
 _LOOK_BACK_WORDS = LOOK_BACK_BYTES // 8
@@ -38,7 +37,7 @@ class Surroundings:
     @classmethod
     def of(cls, analysis: Analysis) -> "Surroundings":
         words, lexicon = analysis.words, analysis.lexicon
-        views, places = np.empty((3, len(words)), np.uint64), np.empty((len(words), 8), np.int32)
+        views, places = np.empty((3, len(words)), np.uint64), np.empty((len(words), SPEAKER + 1), np.int32)
         lemmas, recent = np.empty(len(words), np.uint64), np.full(_RECENT_SLOTS, -1, np.int32)
         known = analysis.entry, lexicon.keys, lexicon.singular_entry, lexicon.fine_class
         _fill_views(views, lemmas, words.word, words.flags, analysis.tag, *known, FINE_CLASS_HASHES, _TAG_HASHES)
@@ -84,10 +83,10 @@ def _fill_views(
 def _fill_places(places: Ints, recent: Ints, word: Hashes, lemmas: Hashes, flags: Flags, tags: Bytes) -> None:
     """Lemmas that share a slot of `recent` hide each other's mentions, which is rare, and the same in any batch."""
     document = sentence = 0
-    verb = noun = speaker = -1
+    verb = speaker = -1
     for at in range(len(word)):
         if flags[at] & SENTENCE_START:
-            sentence, verb, noun = at, -1, -1
+            sentence, verb = at, -1
             if flags[at] & DOCUMENT_START:
                 document, speaker = at, -1
         slot = lemmas[at] & np.uint64(_RECENT_SLOTS - 1)
@@ -95,9 +94,8 @@ def _fill_places(places: Ints, recent: Ints, word: Hashes, lemmas: Hashes, flags
         is_same = (mention >= document) & (lemmas[np.uint32(max(mention, 0))] == lemmas[at])
         places[at, MENTION] = mention if is_same else -1
         places[at, SENTENCE_FIRST], places[at, DOCUMENT_FIRST], places[at, SPEAKER] = sentence, document, speaker
-        places[at, VERB_BEFORE], places[at, NOUN_BEFORE] = verb, noun
+        places[at, VERB_BEFORE] = verb
         verb = at if _VERBS >> tags[at] & 1 else verb
-        noun = at if _NOUNS >> tags[at] & 1 else noun
         speaker = at if (word[at] == _I) | (word[at] == _WE) | (word[at] == _YOU) else speaker
     last, verb = len(word) - 1, -1
     for at in range(len(word) - 1, -1, -1):
