@@ -12,9 +12,9 @@ from pwsd.text.tokens import CAPITALIZED
 
 DEFAULT_CONFIDENCE = 0.5
 # [written, meant], in the order none, a/an, the: a learner's odds of that slip, against writing what was meant.
-SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.07, 0.003, 0]])
+SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.13, 0.003, 0]])
 # The odds shrink for a careful writer, and where any writer knows more than the scorer: at a name, or a lone noun.
-_CAREFUL_FACTOR, _NAME_FACTOR, _LONE_NOUN_FACTOR = 0.1, 0.15, 0.5
+_CAREFUL_FACTOR, _NAME_FACTOR, _LONE_NOUN_FACTOR = 0.1, 0.1, 0.5
 _CONFIDENCE_STEPS = 64
 
 

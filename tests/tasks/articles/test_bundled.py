@@ -54,7 +54,8 @@ def test_sentences_end_where_they_should(sentences):
 
 
 def test_restore():
-    assert pwsd.restore("I saw dog in park") == "I saw a dog in the park"
+    assert pwsd.restore("I saw dog in park") in ("I saw a dog in the park", "I saw the dog in the park")
+    assert pwsd.restore("He bought new car at end of year") == "He bought a new car at the end of the year"
 
 
 def test_an_abbreviation_opens_no_sentence():
