@@ -10,7 +10,7 @@ import numpy as np
 from pwsd.arrays import Hashes, Ints
 from pwsd.jit import inline, kernel, prefetch
 
-_LOOK_AHEAD = 24
+_LOOK_AHEAD, _KEYS_AT_ONCE = 48, 256
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,17 @@ def _insert_all(slots: Hashes, keys: Hashes) -> None:
 
 @kernel
 def _find_all(slots: Hashes, keys: Hashes) -> Ints:
+    """Whether a key's first slot settles it cannot be predicted, so the other keys are listed without a branch."""
     mask = np.uint64(len(slots) - 1)
-    places = np.empty(len(keys), np.int32)
-    for index in range(len(keys)):
-        prefetch(slots, keys[min(index + _LOOK_AHEAD, len(keys) - 1)] & mask)
-        places[index] = place_of(slots, keys[index])
+    places, unsettled = np.empty(len(keys), np.int32), np.empty(_KEYS_AT_ONCE + 1, np.uint64)
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        count = 0
+        for index in range(start, min(start + _KEYS_AT_ONCE, len(keys))):
+            prefetch(slots, keys[np.uint64(min(index + _LOOK_AHEAD, len(keys) - 1))] & mask)
+            key = keys[np.uint64(index)]
+            slot = slots[key & mask]
+            places[np.uint64(index)], unsettled[np.uint64(count)] = np.int64(slot & mask) - 1, index
+            count += (slot != 0) & ((slot ^ key) > mask)
+        for waiting in range(count):
+            places[unsettled[waiting]] = place_of(slots, keys[unsettled[waiting]])
     return places

@@ -14,7 +14,7 @@ from pwsd.settings import BuildSettings
 from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.tables.table import Table
 
-_SITES_AT_ONCE = 1024  # So that the layers stay in the processor's cache.
+_SITES_AT_ONCE = 1000  # So that the layers stay in the processor's cache. Rows of 1,024 would collide in it.
 
 
 @dataclass(frozen=True)
