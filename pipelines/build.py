@@ -66,7 +66,7 @@ def step_memory(running: RunOptions) -> int:
     """The local workers are threads of one program. On a cluster, each is a program of its own."""
     programs = running.workers if running.runner else 1
     spare = (running.memory - programs * _MEMORY_OF_PROGRAM) // running.workers
-    return max(_LEAST_MEMORY, min(spare * 3 // 5, _MOST_MEMORY))
+    return max(_LEAST_MEMORY, min(spare // 2, _MOST_MEMORY))
 
 
 def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:

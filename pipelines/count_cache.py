@@ -38,10 +38,10 @@ class CountCache:
         folder, entry = self._entry(found)
         if not entry or entry["size"] != found.size:
             return None
-        if (entry["path"], entry["stamp"]) != (found.path, found.stamp):
+        if entry["stamp"] != found.stamp:
             if found.checksum() != entry["report"]["sha256"]:
                 return None
-            _write_entry(folder, entry | asdict(found))
+            _write_entry(folder, entry | {"stamp": found.stamp})
         report = Report(**entry["report"])
         report.reject_files = {name: f"{folder}/{stored}" for name, stored in report.reject_files.items()}
         if not all(
@@ -66,7 +66,8 @@ class CountCache:
         for name, path in files.items():
             place_file(path, Path(folder, name))
         entry = {
-            **asdict(found),
+            "size": found.size,
+            "stamp": found.stamp,
             "report": asdict(replace(counted.report, reject_files=rejects)),
             "pieces": [piece for _, piece in counted.pieces],
             "files": {name: _crc(path) for name, path in files.items()},

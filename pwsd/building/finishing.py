@@ -128,10 +128,13 @@ class Finishing:
         return Step(tuple(path for path, _ in runs), sum(size for _, size in runs), self.folder)
 
     def _combine(self, step: Step) -> None:
+        release_free_memory()
         merge_runs(step.sources, step.target, self.rows_in_memory)
 
     def _write_shard(self, heads: list[str] | None, limit: int | None, spared: list[str], step: Step) -> Written:
         assert step.shard is not None
+        if step.shard < 2:  # Only what counting left is worth the cost of faulting pages in again.
+            release_free_memory()
         choice = None if heads is None else Strings.of(heads), self.settings, limit, spared
         return merge_shard(step.sources, step.shard, step.target, *choice, self.rows_in_memory) | _written(step.target)
 

@@ -32,7 +32,7 @@ def write_shard(file: BinaryIO, blocks: Iterable[Counts], single_words: bool) ->
 
 def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask, spared: Sequence[str]) -> int:
     """Write some rows of a shard again, and those at the spared positions, as small as they will go."""
-    rows = pa.Table.from_batches(read_shard(shard), _schema(False)).cast(arrow_schema("table"))
+    rows = pq.ParquetFile(pa.BufferReader(shard)).read(use_threads=False)
     rows = rows.filter(pc.or_(pa.array(kept), pc.is_in(rows["position"], pa.array(spared, pa.string()))))
     plain = rows.combine_chunks().to_batches(ROW_GROUP_ROWS)
     groups = (
@@ -42,8 +42,10 @@ def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask, spared: Sequence[s
 
 
 def read_shard(shard: bytes) -> Iterator[pa.RecordBatch]:
-    """Yield the rows, with head, position and label as dictionary arrays."""
-    reader = pq.ParquetFile(pa.BufferReader(shard), read_dictionary=_CODED)
+    """Yield the rows. Head, position and label are dictionary arrays, and so is word where it is stored as one."""
+    layout = pq.read_metadata(pa.BufferReader(shard))
+    coded_words = layout.num_row_groups and layout.row_group(0).column(_NAMES.index("word")).has_dictionary_page
+    reader = pq.ParquetFile(pa.BufferReader(shard), read_dictionary=[*_CODED, "word"] if coded_words else _CODED)
     for group in range(reader.num_row_groups):
         yield from reader.read_row_group(group, use_threads=False).to_batches()
 

@@ -142,26 +142,28 @@ def all_sites_key() -> Hashes:
     """Return the key of the one entry that counts every site."""
     nothing = np.zeros(1, np.uint64)
     empty = Strings.of([""])
-    return _keys_of_rows(nothing, _PRIORS.positions[:1], empty.data, empty.offsets)
+    return _keys_of_rows(nothing, _PRIORS.positions[:1], np.zeros(1, np.int32), empty.data, empty.offsets)
 
 
 def _row_keys(batch: "pa.RecordBatch") -> Hashes:
     heads, positions = (Strings.from_arrow(batch[name].dictionary) for name in ("head", "position"))
     head_hashes = heads.hashes() * (np.diff(heads.offsets) > 0)
-    words = Strings.from_arrow(batch["word"])
-    position_hashes = positions.hashes()[batch["position"].indices]
-    return _keys_of_rows(head_hashes[batch["head"].indices], position_hashes, words.data, words.offsets)
+    words, places = batch["word"], np.arange(len(batch), dtype=np.int32)
+    if hasattr(words, "dictionary"):
+        words, places = words.dictionary, np.array(words.indices)
+    spelled, position_hashes = Strings.from_arrow(words), positions.hashes()[batch["position"].indices]
+    return _keys_of_rows(head_hashes[batch["head"].indices], position_hashes, places, spelled.data, spelled.offsets)
 
 
 @kernel
-def _keys_of_rows(heads: Hashes, positions: Hashes, words: Bytes, offsets: Longs) -> Hashes:
+def _keys_of_rows(heads: Hashes, positions: Hashes, places: Ints, words: Bytes, offsets: Longs) -> Hashes:
     """Hash stored rows just as `FeatureSet.keys` hashes the features of sites."""
     keys = np.empty(len(heads), np.uint64)
     for row in range(len(keys)):
-        key, start = key_start(positions[row], heads[row]), offsets[row]
-        while start < offsets[row + 1]:
+        key, start, last = key_start(positions[row], heads[row]), offsets[places[row]], offsets[places[row] + 1]
+        while start < last:
             end = start
-            while end < offsets[row + 1] and words[end] != _SPACE:
+            while end < last and words[end] != _SPACE:
                 end += 1
             key, start = mix(key, hash_span(words, start, end)), end + 1
         keys[row] = key

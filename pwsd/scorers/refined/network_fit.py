@@ -9,6 +9,7 @@ import numpy as np
 
 from pwsd.arrays import Floats, Hashes, Ints
 from pwsd.key_index import KeyIndex
+from pwsd.memory import release_free_memory
 from pwsd.scorers.base import Learned, NetworkInputs
 from pwsd.scorers.refined.count_codes import Codes, held_out_codes
 from pwsd.scorers.refined.descent import Descent
@@ -80,6 +81,8 @@ def fit_network(
             lesson = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
             if seen > (_PASSES - 1) * size:
                 add_worth(worth, entries.take(batch, axis=0), descent.network, lesson)
+        del chosen, codes, entries
+        release_free_memory()
         advance(done)
     return _stored(descent.network, vocabulary.keys), worth
 
@@ -125,6 +128,7 @@ def _frequent_keys(index: KeyIndex, totals: Floats, inputs: NetworkInputs, passa
 def _stored(network: Network, keys: Hashes) -> Learned:
     """Round the vectors to bytes: a quarter of the size, and of the memory traffic."""
     scale = np.quantile(np.abs(network.vectors[:10_000]), 0.99999) / 127
-    vectors = np.clip(np.rint(network.vectors / scale), -127, 127).astype(np.int8)
+    steps = network.vectors / scale
+    vectors = np.rint(steps, out=steps).clip(-127, 127, out=steps).astype(np.int8)
     layers = {f"layer_{depth}": layer for depth, layer in enumerate(network.layers)}
     return {"vector_keys": keys, "vectors": vectors, "vector_scales": np.array([scale], np.float32), **layers}
