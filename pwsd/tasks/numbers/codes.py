@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from pwsd.tasks.numbers import words
-from pwsd.tasks.numbers.amounts import NUMBER, Match
+from pwsd.tasks.numbers.amounts import NUMBER, Match, amount, named
 from pwsd.tasks.numbers.dates import NTH
-from pwsd.tasks.numbers.vocabulary import ROADS, any_of
+from pwsd.tasks.numbers.vocabulary import ROADS, UNITS, any_of
 from pwsd.tasks.numbers.words import Style
 
 ROMAN = "(?=.)M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
@@ -26,6 +26,7 @@ _BETWEEN_DIGITS = {
     "=": " equals ",
 }
 _CLOSE_PAIR = re.compile(r"\d?[1-9][:/]\d\d?|\d0[:/]\d\d|24/7/365")  # Said without a pause, 20/5 would be 25.
+_CARET = re.compile(r"\^([-−]?)(?=\d)")
 _POWERS = {"2": " squared", "3": " cubed"}
 
 
@@ -72,6 +73,13 @@ def power(match: Match, style: Style) -> str:
     return base + _POWERS.get(exponent, f" to the power of {spoken}")
 
 
+def scientific(match: Match, style: Style) -> str:
+    """Read "10² m³" and "3 x 10⁻⁸", with any factor and unit."""
+    factor, unit = match["factor"], match.groupdict().get("unit")
+    spoken = f"{amount(factor, style)} times {power(match, style)}" if factor else power(match, style)
+    return f"{spoken} {named(UNITS[unit], False, style)}" if unit else spoken
+
+
 def roman_cardinal(match: Match, style: Style) -> str:
     return words.cardinal(words.roman_value(match[0]), style)
 
@@ -95,6 +103,7 @@ def _plain(run: str, style: Style) -> str:
 def _in_place(written: str, style: Style, read: Callable[[str], str]) -> str:
     """Read each run of digits where it stands, and keep whatever else is written."""
     written = _ROAD.sub(lambda road: words.spelled(road[0]), written)
+    written = _CARET.sub(lambda caret: " to the power of " + "minus " * bool(caret[1]), written)
     spoken, at = [], 0
     for piece in _PIECE.finditer(written):
         between, run, ending, places = written[at : piece.start()], piece["digits"], piece["ending"], piece["places"]

@@ -4,7 +4,7 @@ import re
 
 from pwsd.tasks.numbers import vocabulary, words
 from pwsd.tasks.numbers.amounts import Match, counted
-from pwsd.tasks.numbers.vocabulary import MONTH_NAMES, MONTHS, UNITS, any_of
+from pwsd.tasks.numbers.vocabulary import MONTH_NAMES, MONTHS, SIGNS, UNITS, any_of
 from pwsd.tasks.numbers.words import Style
 
 MONTH = any_of(MONTHS)
@@ -50,6 +50,17 @@ def written_date(match: Match, style: Style) -> str:
 
 def year_first_date(match: Match, style: Style) -> str:
     return _date(match["month"], [match["day"]], match["year"], style.british, style)
+
+
+def timestamp(match: Match, style: Style) -> str:
+    """Read a date and time of ISO 8601, with any offset from UTC."""
+    spoken = [year_first_date(match, style), "at", clock(match, style)]
+    if match["utc"]:
+        spoken.append(words.spelled("UTC"))
+    if match["sign"]:
+        spoken += [SIGNS[match["sign"]], words.cardinal(match["hours"], style)]
+        spoken += [words.second_pair(match["minutes"])] if int(match["minutes"] or 0) else []
+    return " ".join(spoken)
 
 
 def numeric_date(match: Match, style: Style) -> str:

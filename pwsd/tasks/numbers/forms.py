@@ -54,6 +54,12 @@ _DAY_AND_MONTH = rf"(?={MONTH_NUMBER}\D|{DAY}\D{MONTH_NUMBER}\b)(?P<first>{DAY})
 _RACE_TIME = rf"(?P<minute>\d\d?):(?P<second>{SIXTY}\.\d+)"
 _ZONE = rf"(?: ?(?P<zone>{ZONE}))?"
 _CLOCK = rf"(?P<hour>{HOUR})(?:(?:: ?|\.|)(?P<minute>{SIXTY})(?::(?P<second>{SIXTY}))?)?"
+_TIMESTAMP = (
+    r"(?P<year>\d{4})-?(?P<month>1[0-2]|0[1-9])-?(?P<day>3[01]|[12]\d|0[1-9])"
+    rf"[Tt](?P<hour>2[0-4]|[01]\d)(?::?(?P<minute>{SIXTY})(?::?(?P<second>[0-6]\d(?:\.\d+)?))?)?"
+    rf"(?P<utc>[Zz]| UTC|(?P<sign>[-−+])(?P<hours>[01]\d)(?::?(?P<minutes>{SIXTY}))?)?{_ZONE}"
+)
+_POWER = rf"(?:(?P<factor>{SIGN}?{NUMBER}) ?[x×*] ?)?(?P<base>{NUMBER})\^(?P<power>[-−]?\d+)"
 
 # The first that matches is taken. Forms that share a head have the same senses.
 DIGITS_ONLY = (
@@ -150,6 +156,7 @@ WITH_WORDS = (
         NDATE=dates.written_date,
         NUM=_cardinals,
     ),
+    _form("1999-99-99", _TIMESTAMP, NDATE=dates.timestamp),
     _form("month_1999", rf"(?P<month>{MONTH})[ -]?(?P<year>\d{{3,4}})", NYER=dates.month_and_year),
     _form("9th", rf"(?P<number>{amounts.WHOLE})(?:{NTH}s?|[ºª])", NORD=codes.ordinals),
     _form("1990s", r"['’‘]?(?P<year>\d{1,3}0)['’]?s", DECADE=dates.decade),
@@ -189,6 +196,8 @@ WITH_WORDS = (
     _form("9p", r"(?P<low>\d\d?)p", MONEY=amounts.pence, NIDE=_pairs),
     _form("9x9_km", rf"(?P<sides>{NUMBER}(?: ?[x×] ?{NUMBER})+)[ -]?(?P<unit>{UNIT})", MEASURE=amounts.dimensions),
     _form("9^9", rf"(?P<base>{NUMBER}|[A-Za-z]+)\^(?P<power>[-−]?\d+)", MATH=codes.power),
+    _form("9^9", _POWER, MATH=codes.scientific),
+    _form("9_km", rf"{_POWER} ?(?P<unit>{UNIT})", MEASURE=codes.scientific),
     _form("9e9", rf"(?P<low>{SIGN}?\d(?:\.\d+)?)[eE](?P<power>{SIGN}?\d\d?)", MATH=amounts.power_of_ten),
     _form("9+9", rf"(?=.*[+=*×÷^±]){SIGN}?{NUMBER}(?: ?[-−+=*×x÷/^±] ?{NUMBER})+", MATH=amounts.arithmetic),
     _form("v9.9", r"[vV]\d+(?:\.\d+)+", VERSION=_point),

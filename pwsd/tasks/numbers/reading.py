@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pwsd.tasks.numbers import forms
-from pwsd.tasks.numbers.amounts import DASH, SIGN, UNIT, Match, named
+from pwsd.tasks.numbers.amounts import CURRENCY, DASH, SIGN, UNIT, Match, named
 from pwsd.tasks.numbers.forms import Form
-from pwsd.tasks.numbers.vocabulary import LABELS, RATES, SIGNS, UNITS, WEEKDAYS, Name, any_of
+from pwsd.tasks.numbers.vocabulary import LABELS, RATES, SIGNS, SPACE_ENTITIES, UNITS, WEEKDAYS, Name, any_of
 from pwsd.tasks.numbers.words import Style
 
 LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
@@ -31,7 +31,15 @@ _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
 _LOOSE = re.compile(r"(?<=\d) (?=°)|(?<=°) (?=[CF]\b)|(?<=sq|cu|fl)\.(?= )")
 _SPACED_DASH = re.compile(rf"(?<=\d) {DASH} ?(?=\d)")
 _ARITHMETIC = re.compile("[=+*×÷]")
-_SPACED_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?: \d{3})?(?: 000)+(?!\d| \d)")
+_SPACED_THOUSANDS = re.compile(
+    rf"(?<![\d.,])[1-9]\d{{0,2}}(?:(?: \d{{3}})+(?=(?:,\d\d?)? ?{CURRENCY})|(?: \d{{3}})?(?: 000)+(?!\d| \d))"
+)
+_SWISS_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:['’]\d{3})+(?![\d\"”])")
+_CONTINENTAL = re.compile(r"(?<![\d.,])(?:[1-9]\d{0,2}(?:[. ]\d{3})+|\d+)(?:,\d+)?(?![.,]?\d)")
+_SURELY_CONTINENTAL = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?:(?:\.\d{3})+(?:,\d+|\.000)|(?: \d{3})+,\d\d?)(?![.,]?\d)")
+_ENGLISH_MARKS = str.maketrans(". ,", ",,.")
+_QUANTITIES = ("MONEY", "BMONEY", "MEASURE", "PRCT")
+_GAP = re.compile(rf"\s+|{any_of(SPACE_ENTITIES)}")
 _SUPERSCRIPTS = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _SQUARED_UNIT = re.compile(r"(?:m|mi|ft|in|yd)[²³]")
 _PLAIN_MARKS = str.maketrans({"⁄": "/", "‐": "-", "‑": "-", "‒": "–"})
@@ -62,16 +70,31 @@ def say(parsed: Parsed, sense: str, style: Style) -> str:
 
 
 def parse(written: str) -> Parsed:
+    if not written.isdigit():
+        written = _GAP.sub(" ", written)
     return _parse_short(written) if len(written) <= LONGEST_FORM else _as_code(_in_ascii_digits(written))
 
 
 @lru_cache(maxsize=REMEMBERED)
 def _parse_short(written: str) -> Parsed:
-    text = _tidied(_in_ascii_digits(written))
-    return _in_a_form(text) or _with_affixes(text) or _as_range(text) or _as_code(text)
+    text = _in_ascii_digits(written)
+    text = _tidied(_in_english_marks(text) if _SURELY_CONTINENTAL.search(text) else text)
+    return _in_a_form(text) or _with_affixes(text) or _as_range(text) or _as_continental(text) or _as_code(text)
+
+
+def _in_english_marks(text: str) -> str:
+    """Turn 1.234,56 and 1 234,56 into 1,234.56."""
+    return _CONTINENTAL.sub(lambda number: number[0].translate(_ENGLISH_MARKS), text)
+
+
+def _as_continental(text: str) -> Parsed | None:
+    """Take "12,50 €" and "3,5 km" as decimals. Without a unit or scale, "3,5" may be a list."""
+    parsed = _in_a_form(_in_english_marks(text))
+    return parsed if parsed and (parsed.form.usual_sense in _QUANTITIES or parsed.form.head == "9_million") else None
 
 
 def _tidied(text: str) -> str:
+    text = _SWISS_THOUSANDS.sub(lambda number: re.sub(r"\D", ",", number[0]), text)
     if " " not in text:
         return text
     text = text if _ARITHMETIC.search(text) else _SPACED_DASH.sub("–", _LOOSE.sub("", text))
@@ -140,8 +163,13 @@ def _in_ascii_digits(written: str) -> str:
     if written.isascii():
         return written
     text = _SQUARED_UNIT.sub(lambda unit: unicodedata.normalize("NFKC", unit[0]), written)
-    text = _SUPERSCRIPTS.sub(lambda power: "^" * (power.start() > 0) + unicodedata.normalize("NFKC", power[0]), text)
+    text = _SUPERSCRIPTS.sub(_lowered, text)
     return " ".join("".join(map(_in_ascii, text)).translate(_PLAIN_MARKS).split())
+
+
+def _lowered(raised: Match) -> str:
+    is_power = raised.start() > 0 and not raised.string.startswith("⁄", raised.end())
+    return ("^" if is_power else " ") + unicodedata.normalize("NFKC", raised[0])
 
 
 def _in_ascii(character: str) -> str:

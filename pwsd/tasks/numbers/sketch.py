@@ -3,6 +3,7 @@
 A token with a digit stands in the sketch as it is written, in angle brackets, with "?" for each byte outside ASCII.
 Any other token is one byte: a code for its roles if it has any, or else "W" for a capitalized word, "w" for another
 word and ";" for a mark. Between two tokens stands nothing, a blank, "|" where a sentence starts, or a line end.
+A space written as an HTML entity is a blank, and so is a line end within a sentence of wrapped text.
 """
 
 from collections.abc import Iterable, Mapping
@@ -14,6 +15,7 @@ from pwsd.hashing import hash_span
 from pwsd.jit import filling_kernel, inline
 from pwsd.key_index import KeyIndex, place_of
 from pwsd.strings import hashes_of
+from pwsd.tasks.numbers.vocabulary import SPACE_ENTITIES
 from pwsd.text import tokens as flag
 from pwsd.text.tokens import Tokens
 
@@ -21,6 +23,7 @@ _FIRST_CODE = 0x80
 _LOOK_BACK = 3  # Tokens. No number has more before its first digit.
 _LONGEST_COPY = 24  # Bytes of a token with digits.
 _BLANK, _BAR, _NEWLINE, _OPEN, _CLOSE, _OTHER, _CAPITALIZED, _WORD, _MARK, _HYPHEN, _STOP = b" |\n<>?Ww;-."
+_BULLETS = tuple(b"-*+")
 _ROMAN_LETTERS = sum(1 << letter - 64 for letter in b"IVXLC")
 
 
@@ -32,8 +35,10 @@ class Sketcher:
             for word in dict.fromkeys(words):
                 roles_of_word[word] = (*roles_of_word.get(word, ()), role)
         self._code = {roles: code for code, roles in enumerate(dict.fromkeys(roles_of_word.values()), _FIRST_CODE)}
-        self._words = KeyIndex.of(hashes_of(roles_of_word))
-        self._codes = np.array([0, *(self._code[roles] for roles in roles_of_word.values())], np.uint8)
+        codes = {word: self._code[roles] for word, roles in roles_of_word.items()}
+        codes |= dict.fromkeys(SPACE_ENTITIES, _BLANK)
+        self._words = KeyIndex.of(hashes_of(codes))
+        self._codes = np.array([0, *codes.values()], np.uint8)
 
     def pattern(self, role: str) -> str:
         """Return a character class for the tokens that have a role, to be encoded as Latin-1."""
@@ -68,7 +73,8 @@ def _code_of(data: Bytes, start: int, end: int, flags: int, words: Hashes, codes
     if flags & (flag.HYPHENATED | flag.HAS_DIGIT) == flag.HYPHENATED:
         for at in range(end - 1, start, -1):
             end = at + 1 if data[at] == _HYPHEN else end
-    return 0 if flags & flag.PROTECTED else codes[place_of(words, hash_span(data, start, end)) + 1]
+    code = codes[place_of(words, hash_span(data, start, end)) + 1]
+    return 0 if flags & flag.PROTECTED and code != _BLANK else code
 
 
 @filling_kernel
@@ -84,7 +90,9 @@ def _fill(
         for at in range(max(anchor - _LOOK_BACK, drawn + 1, 0), len(flags)):
             gap = start[at] - end[at - 1] if at == drawn + 1 else -1
             is_blank = gap > 0 and _is_one_blank(data, end[at - 1] + 0, gap)
-            if flags[at] & flag.LINE_START or (gap and not is_blank):
+            if flags[at] & flag.LINE_START:
+                is_blank = gap > 0 and not flags[at] & flag.SENTENCE_START and data[start[at]] not in _BULLETS
+            if (gap and not is_blank) or flags[at] & flag.DOCUMENT_START:
                 sketch[size], owner[size], size = _NEWLINE, at, size + 1
             elif gap:
                 sketch[size], owner[size], size = _BAR if flags[at] & flag.SENTENCE_START else _BLANK, at, size + 1

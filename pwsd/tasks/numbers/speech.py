@@ -1,6 +1,8 @@
 """Choose each number's sense, and put its reading into the sentence."""
 
+import re
 from functools import cache, lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ _CAN_TAKE = np.array([[*(sense in form.readers for sense in SENSES), False] for 
 _HAS_CHOICE = _CAN_TAKE.sum(axis=1) > 1
 # To turn the pronoun "I" into a number is far worse than to leave a numeral unread.
 _LEAST_CHANCE = np.array([0.75 if form.head == "I" else 0 for form in ALL_FORMS])
+_LINE_END = re.compile(r"\r?\n[ \t]*")
 _SITES_AT_ONCE = 10_000  # The features of one take a few kilobytes.
 
 # What a number's place in its sentence asks of the reading.
@@ -97,9 +100,17 @@ def _spoken(written: bytes, way: int) -> bytes:
 
 def _in_words(written: bytes, way: int) -> bytes:
     sense, manner = divmod(way, _MANNERS)
-    words = read(written.decode(), SENSES[sense], _style(manner & (_BRITISH | _AFTER_DETERMINER | _BEFORE_NOUN)))
+    text = written.decode()
+    words = read(text, SENSES[sense], _style(manner & (_BRITISH | _AFTER_DETERMINER | _BEFORE_NOUN)))
+    words = _with_line_ends(words, _LINE_END.findall(text)) if "\n" in text else words
     words = words[:1].upper() + words[1:] if manner & _CAPITAL else words
     return (" " * bool(manner & _BLANK_BEFORE) + words + " " * bool(manner & _BLANK_AFTER)).encode()
+
+
+def _with_line_ends(words: str, line_ends: list[str]) -> str:
+    """Keep the lines of a wrapped number, by breaking its reading before the last words."""
+    first, *others = words.rsplit(" ", len(line_ends))
+    return first + "".join(end + word for end, word in zip_longest(line_ends, others, fillvalue=""))
 
 
 _remembered = lru_cache(maxsize=REMEMBERED)(_in_words)

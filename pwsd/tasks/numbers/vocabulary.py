@@ -112,6 +112,7 @@ ZONES = (
     *("AST", "ET", "EST", "EDT", "CT", "CST", "CDT", "MST", "MDT", "PT", "PST", "PDT", "HST"),
 )
 ERAS = ("BC", "BCE", "AD", "CE", "B.C.", "A.D.", "B.C", "A.D")
+SPACE_ENTITIES = ("&nbsp;", "&#160;", "&#xa0;", "&#xA0;", "&thinsp;", "&#8201;", "&#x2009;", "&#8239;", "&#x202F;")
 ROADS = ("US", "SR", "CR", "SH")
 COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 

@@ -118,6 +118,7 @@ def test_joined_numbers_keep_their_digits_in_order(numbers, mark, style):
     written = mark.join(map(str, numbers))
     for sense, spoken in all_readings(written, style).items():
         if sense not in ("NDATE", "DURATION"):  # These say a month's name, and "seconds".
+            spoken = re.sub(" seconds?$", "", spoken) if sense == "NTIME" else spoken
             assert "".join(digits_of(spoken)) == re.sub(r"\D", "", written), (sense, spoken)
 
 

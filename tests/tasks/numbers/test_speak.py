@@ -93,6 +93,24 @@ FORM_DECIDES = [
     ("COVID-19", "COVID-nineteen"),
     ("٣", "three"),
     ("5%of", "five percent of"),
+    ("1.234,56 €", "one thousand two hundred thirty-four euros and fifty-six cents"),
+    ("1 234,56 €", "one thousand two hundred thirty-four euros and fifty-six cents"),
+    ("1.234,5", "one thousand two hundred thirty-four point five"),
+    ("1.000.000", "one million"),
+    ("CHF 1'234", "one thousand two hundred thirty-four Swiss francs"),
+    ("1,5-2,5 kg", "one point five to two point five kilograms"),
+    ("1,500 €", "one thousand five hundred euros"),
+    ("pages 1,2", "pages one, two"),
+    ("2020-03-04T10:30:00Z", "March fourth, twenty twenty at ten thirty U T C"),
+    ("20200304T103000Z", "March fourth, twenty twenty at ten thirty U T C"),
+    ("2020-03-04T10:30+05:30", "March fourth, twenty twenty at ten thirty U T C plus five thirty"),
+    ("12&nbsp;km", "twelve kilometers"),
+    ("$5&#160;million", "five million dollars"),
+    ("5&nbsp;cats", "five&nbsp;cats"),
+    ("10² m³", "ten squared cubic meters"),
+    ("3×10⁸ m/s", "three times ten to the power of eight meters per second"),
+    ("1.5 × 10⁻³ kg", "one point five times ten to the power of minus three kilograms"),
+    ("3¹⁄₂", "three and a half"),
 ]
 
 
@@ -104,6 +122,19 @@ def test_context_decides(text, spoken):
 @pytest.mark.parametrize(("written", "spoken"), FORM_DECIDES)
 def test_the_form_decides(written, spoken):
     assert pwsd.speak(f"It says {written} here") == f"It says {spoken} here"
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("12\nkm", "twelve\nkilometers"),
+        ("$5\r\n  million", "five million\r\n  dollars"),
+        ("12\n\nkm", "twelve\n\nkm"),
+        ("5\n- 10 cats", "five\n- ten cats"),
+    ],
+)
+def test_a_wrapped_number_is_read_whole_and_keeps_its_lines(written, spoken):
+    assert pwsd.speak(f"It says {written} here", wrapped=True) == f"It says {spoken} here"
 
 
 def test_reported_cases(data_dir):
