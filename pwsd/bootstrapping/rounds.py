@@ -84,9 +84,9 @@ class Bootstrap:
     def rounds(self) -> Iterator[Hashes]:
         """Yield the raw sites' labels after each round, with 0 for none, until nothing changes or the limit is met."""
         settings = _settings(self._task)
-        if "refined" not in settings.scorers():
-            return self._rounds_of_rules(None)
         if self._task.design.self_training:
+            if "refined" not in settings.scorers():
+                return self._rounds_of_rules(None)
             return self_training_rounds(partial(self._scorer, "refined"), self._raw_sites(), settings.rounds)
         return self._rounds_of_rules(SecondOpinion.of(self._scorer("refined", self.unlabelled), self._raw_sites()))
 
