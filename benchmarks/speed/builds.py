@@ -18,13 +18,15 @@ def default_build(bench: Bench) -> None:
 
 def rebuilds(bench: Bench) -> None:
     print_head("`build articles --scorer pwsd`, 12 files", "s", "CPU s", "peak MiB")
+    cost = bench.job(*_LEE, *bench.wikipedia(0, 11))
+    print_row(["without a cache", cost.seconds, cost.cpu_seconds, cost.memory])
     _rebuild(bench, bench.wikipedia(0, 11), _LEE)
 
 
 def workers(bench: Bench) -> None:
     """The corpus several times over, under other names, so that a run takes a minute or more."""
     (folder := bench.scratch / "copies").mkdir()
-    for copy in range(5):
+    for copy in range(4):
         for path in bench.wikipedia(0, 10):
             (folder / f"{copy}-{path.name}").symlink_to(path.resolve())
     print_head("job", "MB", "one worker, s", "two workers, s", "ratio")
@@ -70,7 +72,6 @@ def _rebuild(bench: Bench, files: list[Path], command: tuple[str, ...]) -> None:
         cost = bench.job(*command, corpus, *more)
         print_row([name, cost.seconds, cost.cpu_seconds, cost.memory])
 
-    show("without a cache")
     show("filling the cache", "--cache", cache)
     show("nothing changed", "--cache", cache)
     with copies[-2].open("ab") as changed:  # A zstd file may have several members.

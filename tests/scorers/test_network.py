@@ -83,14 +83,14 @@ def test_a_network_is_built_reproducibly_and_pruned_to_its_limit(tmp_path, monke
     for seed in range(4):
         pick = random.Random(seed).choice
         varied = [f"{line} {' '.join(pick(line.split()) for _ in range(6))}" for line in prose(1200, seed)]
-        write(tmp_path / f"corpus/{seed}.jsonl", as_jsonl(varied))
+        write(tmp_path / f"corpus/{seed}.jsonl", as_jsonl([*varied, "It took an hour."]))
     for workers in 1, 2:
         output = tmp_path / f"model-{workers}"
         build_model("articles", tmp_path / "corpus", output, max_entries=8000, running=RunOptions.of(workers))
     assert contents(tmp_path / "model-1") == contents(output)
     entries = {(row["head"], row["position"], row["word"]) for row in Model.open(output).rows().to_pylist()}
     assert 7900 < sum(position != "sound" for _, position, _ in entries) <= 8000
-    assert ("", "sound", "engineer <SMALL>") in entries
+    assert ("", "sound", "hour <SMALL>") in entries
     text = "They built bridge in 1912, and engineer wrote book about work."
     assert (
         pwsd.restore(text, model=output)
