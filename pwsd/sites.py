@@ -27,6 +27,7 @@ class Feature:
 # Every model counts these two: the labels of all sites, and the labels of each head.
 ALL_SITES = Feature("any", (), by_head=False)
 HEAD = Feature("any", ())
+_COLUMNS = "start", "end", "head", "label", "values"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,6 @@ class Sites:
     label: Hashes
     slots: tuple[str, ...]  # Names of what is noted at a site, such as "L1".
     values: Hashes  # [slot, site]. A value holds no space or control character.
-    document: Ints  # Equal for the sites of one document.
     spellings: Callable[[], Strings]  # Every head, label and value, in any order. Only counting and explaining ask.
 
     def __len__(self) -> int:
@@ -47,8 +47,7 @@ class Sites:
 
     def take(self, chosen: Mask | Longs | slice) -> "Sites":
         places = np.arange(len(self))[chosen]
-        names = "start", "end", "head", "label", "values", "document"
-        return replace(self, **{name: getattr(self, name).take(places, axis=-1) for name in names})
+        return replace(self, **{name: getattr(self, name).take(places, axis=-1) for name in _COLUMNS})
 
     def detached(self) -> "Sites":
         """Return the same sites without their hold on the tokens, which are far larger."""
@@ -57,9 +56,8 @@ class Sites:
 
     @classmethod
     def joined(cls, parts: Sequence["Sites"]) -> "Sites":
-        """Put the sites of several batches together for training. Offsets and documents stay each batch's own."""
-        names = "start", "end", "head", "label", "values", "document"
-        columns = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in names}
+        """Put the sites of several batches together for training. Offsets stay each batch's own."""
+        columns = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _COLUMNS}
         return cls(**columns, slots=parts[0].slots, spellings=lambda: Strings.joined([p.spellings() for p in parts]))
 
 

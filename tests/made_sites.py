@@ -15,7 +15,7 @@ def make_sites(rows, slots):
     columns = hashes.reshape(len(rows), len(slots) + 2).T.copy()
     places = np.arange(len(rows), dtype=np.int32)
     spellings = Strings.of(filter(None, words))
-    return Sites(places, places, columns[0], columns[1], tuple(slots), columns[2:], places, lambda: spellings)
+    return Sites(places, places, columns[0], columns[1], tuple(slots), columns[2:], lambda: spellings)
 
 
 def plain_count(rows, slots, features):

@@ -12,7 +12,7 @@ from benchmarks.speed.inputs import documents
 from benchmarks.speed.timing import PWSD, Bench, output_of
 
 _TIMES = 3
-_WETEXT_BYTES = 200_000
+_WETEXT_BYTES = 60_000
 
 
 def beside_peers(bench: Bench) -> None:
@@ -68,7 +68,7 @@ def _wetext_rate(bench: Bench) -> float:
     from wetext import Normalizer
 
     normalizer = Normalizer(lang="en", operator="tn")
-    lines = "\n".join(documents(bench.data, _WETEXT_BYTES)).splitlines()
+    lines = [line for text in documents(bench.data, _WETEXT_BYTES) for line in text.splitlines() if line.strip()]
     start = time.process_time()
     for line in lines:
         normalizer.normalize(line)

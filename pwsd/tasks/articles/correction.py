@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
+from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
-from pwsd.english.stripping import ARTICLE_BITS
+from pwsd.english.stripping import ARTICLE_BITS, THE
+from pwsd.english.tags import Tag
 from pwsd.jit import filling_kernel, inline
 from pwsd.tasks.articles.choices import KIND_OF_ARTICLE, NONE
 from pwsd.tasks.articles.reach import paragraph_flag, reach
@@ -16,6 +17,8 @@ SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.13, 0.003, 0]])
 # The odds shrink for a careful writer, and where any writer knows more than the scorer: at a name, or a lone noun.
 _CAREFUL_FACTOR, _NAME_FACTOR, _LONE_NOUN_FACTOR = 0.1, 0.1, 0.5
 _CONFIDENCE_STEPS = 64
+_PLAINLY_EXPECTED = 0.7
+_TAKES_NO_A = np.isin(np.arange(len(Tag)), [Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME])
 
 
 def _learner_evidence() -> Doubles:
@@ -30,6 +33,14 @@ def _learner_evidence() -> Doubles:
 
 
 _EVIDENCE = _learner_evidence()
+
+
+def is_plainly_definite(analysis: Analysis, phrases: Longs) -> Mask:
+    """Tell where "the" needs no scoring: the finder expects an article, and a plural or a name takes no other."""
+    found = analysis.phrases
+    has_the = analysis.notes.take(found.start.take(phrases)) & ARTICLE_BITS == THE
+    is_expected = found.confidence.take(phrases) > _PLAINLY_EXPECTED
+    return has_the & is_expected & _TAKES_NO_A.take(analysis.tag.take(found.head.take(phrases)))
 
 
 def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: float) -> Floats:

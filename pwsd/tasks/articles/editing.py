@@ -13,7 +13,7 @@ from pwsd.scorers.base import Scorer
 from pwsd.settings import JobOptions
 from pwsd.sites import Sites
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
-from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, meant_chances
+from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
 from pwsd.tasks.articles.guards import (
     can_follow_article,
     editable_phrases,
@@ -42,6 +42,8 @@ def edit_articles(
     english = is_english(analysis)
     least_confidence = WORTH_SCORING[job] if scorer.calibrated else 0.0
     phrases = editable_phrases(analysis, english, job == "restore", least_confidence)
+    if job == "correct" and scorer.calibrated:
+        phrases = phrases[~is_plainly_definite(analysis, phrases)]
     chances = np.empty((0, 3), np.float32)
     if len(phrases):
         chances = kind_chances(analysis, phrases, sites_at(phrases), scorer)

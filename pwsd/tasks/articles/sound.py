@@ -131,4 +131,4 @@ def _counts(table: Table, words: Hashes, capitals: Mask) -> tuple[Longs, Longs]:
 
 def _sites(words: Hashes, capitals: Mask, labels: Hashes, spellings: Callable[[], Strings]) -> Sites:
     nowhere, values = np.zeros(len(words), np.int32), np.array([words, _CASE_HASHES.take(capitals)])
-    return Sites(nowhere, nowhere, np.zeros(len(words), np.uint64), labels, SOUND.slots, values, nowhere, spellings)
+    return Sites(nowhere, nowhere, np.zeros(len(words), np.uint64), labels, SOUND.slots, values, spellings)

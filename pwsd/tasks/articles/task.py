@@ -80,15 +80,13 @@ class ArticleTask(Task):
 
     def _sites(self, analysis: Analysis, spans: Spans, scorer: Scorer | None) -> Sites:
         words, slots = analysis.words, self._slots_for(scorer)
-        start = words.start.take(spans.first)
         return Sites(
-            start=start,
+            start=words.start.take(spans.first),
             end=words.end.take(spans.last),
             head=analysis.lemmas_at(spans.head),
             label=self._labels.take(analysis.notes.take(spans.first) & (ARTICLE_BITS | IN_TITLE)),
             slots=slots.names,
             values=slots.values(analysis, spans),
-            document=np.zeros(len(start), np.int32),
             spellings=lambda: Strings.joined([analysis.spellings(), SLOT_VALUE_NAMES, self._label_names]),
         )
 

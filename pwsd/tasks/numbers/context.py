@@ -24,7 +24,6 @@ from pwsd.tasks.numbers.word_classes import CLASS_OF_WORD
 from pwsd.text.tokens import (
     ALL_CAPS,
     CAPITALIZED,
-    DOCUMENT_START,
     NUM,
     PUNCTUATION,
     SENTENCE_START,
@@ -49,7 +48,6 @@ class Numbers:
 
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
-        self._document_starts = (spans.tokens.flags & DOCUMENT_START).nonzero()[0]
         data, hashes = spans.tokens.batch.texts.data, np.empty(len(spans), np.uint64)
         _hash_spans(hashes, data, spans.start, spans.end)
         earliest = KeyIndex.of(hashes).find(hashes)
@@ -73,9 +71,8 @@ class Numbers:
         values[plan.own_slots] = self.facts.take(chosen, axis=1).take(plan.own_facts, axis=0)
         for column, (targets, rows) in plan.columns.items():
             values[targets] = around.column(column).take(rows, axis=0)
-        document = self._document_starts.searchsorted(spans.first[chosen], "right")
         columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
-        return Sites(*columns, slots, values, document.astype(np.int32), around.spellings)
+        return Sites(*columns, slots, values, around.spellings)
 
 
 class _Plan(NamedTuple):

@@ -48,7 +48,7 @@ class NumberSenses(Task):
         usual = {form.head: form.usual_sense for form in ALL_FORMS}
         heads, senses, nowhere = hashes_of(usual), hashes_of(usual.values()), np.zeros(len(usual), np.int32)
         spellings, no_values = Strings.of([*usual, *SENSES]), np.empty((0, len(usual)), np.uint64)
-        forms = Sites(nowhere, nowhere, heads, senses, (), no_values, nowhere, lambda: spellings)
+        forms = Sites(nowhere, nowhere, heads, senses, (), no_values, lambda: spellings)
         return [(forms.take(~np.isin(heads, sites.head)), (HEAD,))]
 
     def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:

@@ -97,13 +97,13 @@ def spelled_sites(rows: Sequence[Sequence[str]], slots: tuple[str, ...]) -> Site
     hashes = spellings.hashes() * (np.diff(spellings.offsets) > 0)
     columns = np.ascontiguousarray(hashes.reshape(len(rows), len(slots) + 2).T)
     nowhere = np.zeros(len(rows), np.int32)
-    return Sites(nowhere, nowhere, columns[0], columns[1], slots, columns[2:], nowhere, lambda: spellings)
+    return Sites(nowhere, nowhere, columns[0], columns[1], slots, columns[2:], lambda: spellings)
 
 
 def _entries(table: Table, feature: Feature, *values: Hashes) -> Ints:
     nowhere = np.empty(len(values[0]), np.int32)
     stacked = np.array(values) if len(values) > 1 else values[0][None]
-    sites = Sites(nowhere, nowhere, values[0], values[0], feature.slots, stacked, nowhere, lambda: _NO_SPELLINGS)
+    sites = Sites(nowhere, nowhere, values[0], values[0], feature.slots, stacked, lambda: _NO_SPELLINGS)
     return table.entries(_FINDERS[feature], sites)[0]
 
 

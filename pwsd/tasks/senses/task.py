@@ -26,7 +26,7 @@ from pwsd.tasks.senses.settings import Settings
 from pwsd.tasks.spreadsheet import refuse
 from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
-from pwsd.text.tokens import DOCUMENT_START, Tokens, window
+from pwsd.text.tokens import Tokens, window
 
 _NO_STRINGS = Strings.of(())
 _LEAST_WINDOW = 3  # What the other scorers read of Lee's window.
@@ -56,7 +56,7 @@ class Senses(Task):
         first, last, form = forms.find_forms(pieces, table)
         if not len(first):
             values = np.empty((len(self._slots), 0), np.uint64)
-            return Sites(first, last, form, form, self._slots, values, first, lambda: _NO_STRINGS)
+            return Sites(first, last, form, form, self._slots, values, lambda: _NO_STRINGS)
         targets = pieces.owner.take(first)
         sentences = TargetSentences(tokens, targets)
         sites = self._described(sentences, pieces, first, last, form, table.labels)
@@ -118,10 +118,9 @@ class Senses(Task):
         words = pieces.words
         context, spellings = describe(sentences, pieces, first, last, self._context_slots)
         values = np.concatenate([form[None], window(words, words.word, first, last, self._offsets), context])
-        document = np.flatnonzero(words.has(DOCUMENT_START)).searchsorted(first, "right").astype(np.int32)
         none = np.zeros(len(first), np.uint64)
         spell_all = cache(lambda: Strings.joined([spellings(), names]))
-        return Sites(words.start[first], words.end[last], none, none, self._slots, values, document, spell_all)
+        return Sites(words.start[first], words.end[last], none, none, self._slots, values, spell_all)
 
 
 def _pieces_within(pieces: Pieces, start: Ints, end: Ints) -> tuple[Ints, Ints]:
