@@ -10,7 +10,7 @@ import numpy as np
 from pwsd.arrays import Hashes, Ints
 from pwsd.jit import inline, kernel, prefetch
 
-_LOOK_AHEAD, _KEYS_AT_ONCE = 48, 256
+_LOOK_AHEAD, _KEYS_AT_ONCE = 128, 256
 
 
 @dataclass(frozen=True)
