@@ -1,10 +1,12 @@
 """The job `build`: count raw text on Beam and merge it into a model, or train one on tagged examples."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from itertools import compress
 from os import fspath
 from typing import Any
 
@@ -83,7 +85,9 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
 
     if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
         return _published(run, files, reports(), cached_inputs=len(counted))
-    counted = {found: known for found, known in counted.items() if cache and cache.is_whole(found)}
+    if cache:
+        with ThreadPoolExecutor(run.options.workers) as threads:
+            counted = dict(compress(counted.items(), list(threads.map(cache.is_whole, counted))))
     cached_inputs = len(counted)
     for found, fresh in _count(run, task, settings, [found for found in run.inputs if found not in counted]).items():
         counted[found] = fresh

@@ -58,7 +58,7 @@ KINDS: dict[str, Callable[[Path], list[str]]] = {
 
 
 def _wikipedia(data: Path) -> Iterator[str]:
-    for path in sorted(data.glob("corpus/wikipedia-*"), reverse=True):
+    for path in sorted(data.glob("corpus/wikipedia-*"))[-2::-1]:  # The last file holds stubs.
         with open_input(path) as file:
             yield from (orjson.loads(line)["text"] for line in file)
 

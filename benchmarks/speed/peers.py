@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -71,7 +72,8 @@ def _wetext_rate(bench: Bench) -> float:
     lines = [line for text in documents(bench.data, _WETEXT_BYTES) for line in text.splitlines() if line.strip()]
     start = time.process_time()
     for line in lines:
-        normalizer.normalize(line)
+        with suppress(AssertionError):  # It fails on some lines.
+            normalizer.normalize(line)
     return sum(len(line.encode()) for line in lines) / 1e6 / (time.process_time() - start)
 
 
