@@ -28,7 +28,7 @@ from pwsd.tasks.articles.writing import as_edits
 # F1 gains from every insertion whose chance is over half the F1 reached.
 RESTORE_THRESHOLD = 0.4
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
-WORTH_SCORING = {"restore": 0.04, "correct": 0.4}
+WORTH_SCORING = {"restore": 0.07, "correct": 0.5}
 _SURE_OF_SOUND = 0.85
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 
