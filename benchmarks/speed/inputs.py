@@ -21,6 +21,7 @@ Pociąg zatrzymał się na małej stacji pośrodku lasu.""".splitlines()
 
 
 def documents(data: Path, size: int = _BYTES) -> list[str]:
+    """Wikipedia's stubs, then its long articles."""
     return _up_to(size, _wikipedia(data))
 
 
@@ -50,7 +51,7 @@ def not_english(data: Path) -> list[str]:
 
 
 KINDS: dict[str, Callable[[Path], list[str]]] = {
-    "long documents": documents,
+    "documents": documents,
     "1M short records": short_records,
     "dense numbers": dense_numbers,
     "not English": not_english,
@@ -58,7 +59,7 @@ KINDS: dict[str, Callable[[Path], list[str]]] = {
 
 
 def _wikipedia(data: Path) -> Iterator[str]:
-    for path in sorted(data.glob("corpus/wikipedia-*"))[-2::-1]:  # The last file holds stubs.
+    for path in sorted(data.glob("corpus/wikipedia-*"), reverse=True):
         with open_input(path) as file:
             yield from (orjson.loads(line)["text"] for line in file)
 
