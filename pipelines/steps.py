@@ -11,10 +11,11 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from pwsd.errors import PwsdError
@@ -162,35 +163,49 @@ def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, ho
         _LOCAL_STEPS[step.running] = local
         stack.callback(_LOCAL_STEPS.pop, step.running)
         show = stack.enter_context(progress_bar(label, sum(sizes.values())))
-        pipeline = _in_background(partial(run_pipeline, label, step.run_bundle, bundles, options))
+        pipeline = _Background(partial(run_pipeline, label, step.run_bundle, bundles, options))
         if options.runner is None:  # A cluster may never answer, and its workers stop by themselves.
-            stack.callback(wait, [pipeline])
+            stack.callback(pipeline.wait, None)
         stack.callback(remove, step.running)  # On Ctrl-C, before waiting for the workers.
-        while wait([pipeline], _SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)).not_done:
+        while not pipeline.wait(_SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)):
             if show:
                 show(step.bytes_done(sizes))
     if local.errors:
         raise local.errors[0]
     with suppress(FileNotFoundError):
         raise PwsdError(read_bytes(f"{step.running}-failure").decode())
-    pipeline.result()
+    if pipeline.error:
+        raise pipeline.error
     if not sizes.keys() <= set(names_in(step.markers)):
         raise PwsdError(f"The workers left no results in {step.markers}; give a --work-dir that all machines share.")
 
 
-def _in_background(function: Callable[[], None]) -> Future[None]:
-    """Unlike an executor's thread, this one does not keep the process from ending."""
-    future: Future[None] = Future()
+class _Background:
+    """A call in a thread that does not keep the process from ending.
 
-    def call() -> None:
+    Ctrl-C can leave a `Future`'s or an `Event`'s lock held for good, but not a `SimpleQueue`'s.
+    """
+
+    def __init__(self, function: Callable[[], None]) -> None:
+        self.error: BaseException | None = None
+        self._has_ended = False
+        self._news: SimpleQueue[None] = SimpleQueue()
+        threading.Thread(target=self._call, args=(function,), daemon=True).start()
+
+    def wait(self, seconds: float | None) -> bool:
+        """Tell whether the call has ended, within so many seconds."""
+        if not self._has_ended:
+            with suppress(Empty):
+                self._news.get(timeout=seconds)
+        return self._has_ended
+
+    def _call(self, function: Callable[[], None]) -> None:
         try:
             function()
-            future.set_result(None)
         except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=call, daemon=True).start()
-    return future
+            self.error = error
+        self._has_ended = True
+        self._news.put(None)
 
 
 def _bundles(items: Sequence[Item], options: RunOptions) -> list[bytes]:
