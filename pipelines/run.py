@@ -1,6 +1,5 @@
 """One run of a job, from its lock to its published output."""
 
-import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -9,10 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from pwsd.errors import InputError, PwsdError, UsageError
-from pwsd.files import absolute, exists, is_remote, names_in, remove, write_bytes
+from pwsd.files import absolute, exists, is_remote, names_in, remove, user_cache, write_bytes
 from pwsd.manifest import digest
 
 from .inputs import Input, find_inputs, is_within, resolved
@@ -199,7 +196,7 @@ def _resolved_output(output: str, options: RunOptions) -> str:
 def _lock_and_work_folder(output: str, options: RunOptions) -> tuple[Path, str]:
     """An object store has no locks, so there the lock holds among the runs of one machine only."""
     name = f"pwsd-{digest(output)}"
-    cache = Path(os.environ.get("PWSD_CACHE") or user_cache_path("pwsd")) / "runs"
+    cache = user_cache() / "runs"
     lock = cache / f"{name}.lock" if is_remote(output) else Path(beside(output, "lock"))
     if options.work_dir:
         return lock, f"{absolute(options.work_dir)}/{name}"

@@ -16,6 +16,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
+from platformdirs import user_cache_path
+
 from pwsd.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -31,6 +33,10 @@ AnyPath = str | os.PathLike[str]
 
 def path_list(paths: AnyPath | Sequence[AnyPath]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def user_cache() -> Path:
+    return Path(os.environ.get("PWSD_CACHE") or user_cache_path("pwsd"))
 
 
 def is_remote(path: str | Path) -> bool:

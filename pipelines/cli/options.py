@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import Field, fields
 from functools import wraps
 from types import NoneType, UnionType
@@ -55,11 +55,6 @@ def settings_options(settings: type) -> list[click.Option]:
     """Return an option for each field of a settings class that was declared with `option(...)`."""
     kinds = get_type_hints(settings)
     return [_option_of(field, kinds[field.name]) for field in fields(settings) if "help" in field.metadata]
-
-
-def settings_from(settings: type, given: Mapping[str, Any]) -> Any:
-    """Make the settings from a command's arguments, ignoring those that are not its fields."""
-    return settings(**{field.name: given[field.name] for field in fields(settings) if field.name in given})
 
 
 class _CommaSeparated(click.ParamType):

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
+
+from pwsd.files import user_cache
 
 _LAYOUT = 1  # Raise it when the derived arrays change their meaning.
 _FOLDERS_KEPT = 12  # Nightly rebuilds must not fill the disk.
@@ -19,7 +20,7 @@ Arrays = Mapping[str, Any]
 
 def cached_arrays(name: str, derive: Callable[[], Arrays]) -> Arrays:
     """Return what `derive` gives. The cache only saves time: where it cannot be read or written, derive again."""
-    folder = Path(os.environ.get("PWSD_CACHE") or user_cache_path("pwsd")) / "index" / f"{name}-{_LAYOUT}"
+    folder = user_cache() / "index" / f"{name}-{_LAYOUT}"
     with suppress(OSError, ValueError, EOFError):
         return _load(folder)
     arrays = derive()
