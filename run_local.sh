@@ -5,18 +5,38 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 out=$here/out
-pwsd=$here/.venv/bin/pwsd
+venv=$here/.venv
+pwsd=$venv/bin/pwsd
+wanted=$(tr -d '[:space:]' <"$here/.python-version")
 
-if [ ! -x "$pwsd" ]; then
-    python=${PYTHON:-python3}
-    if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-        echo "pwsd needs Python 3.11 or newer; install it, or name it as in PYTHON=python3.12 $0" >&2
-        exit 1
-    fi
-    echo "== Installing into .venv"
-    "$python" -m venv "$here/.venv"
-    "$here/.venv/bin/pip" install --quiet --disable-pip-version-check --editable "$here[test]"
+is_wanted() { [ "$("$1" -c 'import sys; print(*sys.version_info[:2], sep=".")' 2>/dev/null)" = "$wanted" ]; }
+
+make_venv() {
+    rm -rf "$venv"
+    for python in ${PYTHON:+"$PYTHON"} "python$wanted" python3; do
+        is_wanted "$python" && "$python" -m venv "$venv" && return
+    done
+    rm -rf "$venv"
+    command -v uv >/dev/null && uv venv --quiet --no-project --python "$wanted" "$venv" && return
+    echo "pwsd needs Python $wanted with its venv module. Install that, or name it as in PYTHON=/path/to/python $0," \
+        "or install uv (pipx install uv), which fetches it." >&2
+    exit 1
+}
+
+# The stamp is written last, so a .venv without it may hold half of anything.
+stamp=$venv/.installed-from
+if ! is_wanted "$venv/bin/python" || [ "$(cat "$stamp" 2>/dev/null)" != "$here" ]; then
+    echo "== Installing into .venv, with Python $wanted"
+    (cd "$here" && make_venv)
 fi
+uv=$(PATH=$PATH:$venv/bin command -v uv) || {
+    "$venv/bin/python" -m ensurepip >/dev/null
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check uv
+    uv=$venv/bin/uv
+}
+# The MediaWiki parser has no wheel for this Python. Where there is no compiler, it then does without its C part.
+WITH_EXTENSION=optional "$uv" pip install --quiet --compile-bytecode --python "$venv/bin/python" --editable "$here[test]"
+echo "$here" >"$stamp"
 
 [ $# -gt 0 ] || set -- "$here/examples/corpus.txt"
 echo "== Building a model"

@@ -62,7 +62,7 @@ class Sample:
     test: Sites
 
     @classmethod
-    def read(cls, training: Sequence[Path], test: Path, classes: int, scorer: str = "pwsd") -> "Sample":
+    def read(cls, training: Sequence[Path], test: Path, classes: int, scorer: str = "pwsd") -> Sample:
         task = make_task("articles", Settings(scorer=scorer, classes=classes))
         return cls(task, Sites.joined([labelled_sites(task, path) for path in training]), labelled_sites(task, test))
 

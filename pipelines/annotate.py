@@ -16,12 +16,14 @@ from pwsd.api import Options, annotator_for
 from pwsd.errors import InputError, ModelError, UsageError
 from pwsd.files import AnyPath, absolute, path_list
 
+from .inputs import Input
 from .json_shapes import MOST_FIELDS, Shape, merged, widened
 from .options import ReadOptions, RunOptions, WriteOptions
 from .pieces import Piece, is_parquet
 from .readers import without_suffixes
 from .reading import Report, by_input, parsed, read_records
-from .run import Run, failure_reported, start_run
+from .results import EarlierResults
+from .run import Run, reported_run
 from .steps import report_progress
 from .summary import Summary
 from .writers import writer
@@ -45,19 +47,27 @@ def annotate_files(
     reading = replace(reading, wrapped=reading.wrapped or options.get("wrapped", False))
     options["wrapped"] = reading.wrapped
     running = running or RunOptions.of()
-    with failure_reported("annotate", fspath(output), running):
+    with reported_run("annotate", fspath(output), reading, running) as run:
         job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
-    key = repr((job.fingerprint, writing))
-    with start_run("annotate", path_list(inputs), fspath(output), key, reading, running) as run:
-        pieces = run.pieces(run.inputs)
-        shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
-        parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
-        results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil)
-        names = _output_names(pieces, [result["format"] for result in results], writing)
-        counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
-        reports = by_input(Report(**result["report"]) for result in results)
-        details = {"jobs": job.names, "annotations": dict(counts)}
-        return run.publish(dict(zip(names, map(_part_path, pieces), strict=True)), reports, details)
+        with run.started(path_list(inputs), repr((job.fingerprint, writing))):
+            return _annotate(run, job)
+
+
+def _annotate(run: Run, job: _Job) -> Summary:
+    writing, pieces = job.writing, run.pieces(run.inputs)
+    earlier = EarlierResults(run.output, run.inputs, writing.delete)
+    if earlier.keeps_any:  # Better to learn it now than after the work.
+        earlier.check_unused(_output_names(pieces, [_output_format(piece, writing) for piece in pieces], writing))
+    shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
+    parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
+    results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil)
+    names = _output_names(pieces, [result["format"] for result in results], writing)
+    files = {name: _part_path(piece) for (_, name), piece in zip(names, pieces, strict=True)}
+    counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
+    reports = run.checked(by_input(Report(**result["report"]) for result in results))
+    return run.publish(
+        files, reports, {"jobs": job.names, "annotations": dict(counts)}, earlier.succession(names, reports)
+    )
 
 
 @dataclass(frozen=True)
@@ -71,7 +81,7 @@ class _Job:
     writing: WriteOptions
 
     @classmethod
-    def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> "_Job":
+    def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> _Job:
         options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
         annotator = annotator_for(names, options)
         if writing.format == "text" and not annotator.rewrites:
@@ -109,7 +119,7 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
     piece, annotator, writing = part.piece, job.annotator, job.writing
     report, counts = Report(piece.input.name), Counter[str]()
 
-    def annotated() -> Generator[Annotated, None, None]:
+    def annotated() -> Generator[Annotated]:
         for records in read_records(piece, report):
             found = annotator.annotate(records.batch)
             for findings in found:
@@ -117,17 +127,24 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
             yield Annotated(records, found)
             report_progress(report.text_bytes / max(piece.size, 1))
 
-    output_format = writing.format or ("parquet" if is_parquet(piece) else "jsonl")
+    output_format = _output_format(piece, writing)
     writing.check_compression(output_format)
-    layout = Layout(piece.source, writing.added_fields(annotator.rewrites), writing.compression, part.shape)
+    added = writing.added_fields(annotator.rewrites)
+    layout = Layout(
+        piece.source, added, writing.compression, part.shape, output_format == "parquet" and is_parquet(piece)
+    )
     with closing(annotated()) as blocks:
         writer(output_format).write(_part_path(piece), blocks, layout)
     return {"format": output_format, "annotations": counts, "report": asdict(report)}
 
 
+def _output_format(piece: Piece, writing: WriteOptions) -> str:
+    return writing.format or ("parquet" if is_parquet(piece) else "jsonl")
+
+
 def _json_shapes(run: Run, pieces: Sequence[Piece]) -> dict[str, Shape]:
     """Find the columns of each JSON input before any is written, so that all its parts have the same."""
-    candidates = [piece for piece in pieces if piece.known_format in ("jsonl", None)]
+    candidates = [piece for piece in pieces if piece.known_format in ("jsonl", "json", None)]
     shapes: dict[str, Shape] = {}
     for piece, shape in zip(candidates, run.steps("Finding the fields", _shape_of, candidates), strict=True):
         shapes[piece.input.name] = shape = merged(shapes.get(piece.input.name), shape)
@@ -148,7 +165,7 @@ def _shape_of(piece: Piece) -> Shape:
     return shape
 
 
-def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: WriteOptions) -> list[str]:
+def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: WriteOptions) -> list[tuple[Input, str]]:
     """Each input's own name with the new suffix. Where two would then be alike, they keep their old suffixes too."""
 
     def name(stem: str, piece: Piece, output_format: str) -> str:
@@ -164,7 +181,7 @@ def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: Writ
     ]
     for at in _clashing(names):
         raise InputError(f"{pieces[at].input.path} and another input would both be written as {names[at]}; rename one.")
-    return names
+    return [(piece.input, name) for piece, name in zip(pieces, names, strict=True)]
 
 
 def _clashing(names: Sequence[str]) -> list[int]:

@@ -12,10 +12,9 @@ from pwsd.files import absolute, read_bytes, write_bytes
 from pwsd.tasks.base import Task
 
 from .inputs import find_inputs
-from .options import ReadOptions, RunOptions
 from .pieces import Piece
 from .reading import read_batches
-from .run import failure_reported, start_run
+from .run import Run
 from .steps import stop_if_aborted
 from .summary import Summary
 
@@ -35,16 +34,12 @@ class _Growing:
         return hashlib.sha256(repr((self.samples, self.inputs)).encode()).hexdigest()[:24]
 
 
-def bootstrap_model(
-    task: Task, arguments: Sequence[str], seeds: Sequence[str], output: str, reading: ReadOptions, running: RunOptions
-) -> Summary:
+def bootstrap_model(run: Run, task: Task, arguments: Sequence[str], seeds: Sequence[str]) -> Summary:
     """Build a model from files of tagged examples and the raw text that `arguments` name."""
-    with failure_reported("build", output, running):
-        seed_files = [(found.name, found.checksum()) for found in find_inputs(seeds, [])]
-        seed_paths = tuple(sorted(set(map(absolute, seeds))))
-        sampler = Sampler.of(task, task.read_examples(seed_paths))
-    key = repr((task.name, task.settings, seed_files))
-    with start_run("build", arguments, output, key, reading, running) as run:
+    seed_files = [(found.name, found.checksum()) for found in find_inputs(seeds, [])]
+    seed_paths = tuple(sorted(set(map(absolute, seeds))))
+    sampler = Sampler.of(task, task.read_examples(seed_paths))
+    with run.started(arguments, repr((task.name, task.settings, seed_files))):
         pieces = run.pieces(run.inputs)
         samples = run.steps("Sampling", partial(_sample_piece, sampler), pieces)
         reports = run.reports(pieces)

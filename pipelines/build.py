@@ -21,8 +21,8 @@ from .inputs import Input
 from .options import ReadOptions, RunOptions
 from .pieces import Piece
 from .publishing import Files
-from .reading import Report, read_batches
-from .run import Run, start_run
+from .reading import Report, read_batches, reads_as_reported
+from .run import Run, reported_run
 from .steps import report_progress, stop_if_aborted
 from .summary import Summary
 
@@ -43,24 +43,27 @@ def build_model(
     **given: Any,
 ) -> Summary:
     """Do what `pwsd build` does, and return the run's summary. The other options are the task's, such as `scorer`."""
-    arguments, output, settings = path_list(inputs), fspath(output), settings_of(task, given)
+    arguments, output = path_list(inputs), fspath(output)
     reading, running = reading or ReadOptions(), running or RunOptions.of()
-    caches = [fspath(cache)] if cache else []
-    if cache and not isinstance(settings, CorpusSettings):
-        raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
-    if seeds:
-        if not isinstance(settings, BootstrapSettings):
-            raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
-        from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
+    with reported_run("build", output, reading, running) as run:
+        settings, caches = settings_of(task, given), [fspath(cache)] if cache else []
+        if cache and not isinstance(settings, CorpusSettings):
+            raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
+        if seeds:
+            if not isinstance(settings, BootstrapSettings):
+                raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
+            from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
 
-        return bootstrap_model(make_task(task, settings), arguments, path_list(seeds), output, reading, running)
-    if not isinstance(settings, CorpusSettings):
-        _check_example_options(reading)
-    with start_run("build", arguments, output, repr((task, settings)), reading, running, caches) as run:
+            return bootstrap_model(run, make_task(task, settings), arguments, path_list(seeds))
         if not isinstance(settings, CorpusSettings):
-            return _from_examples(run, task, settings, arguments, reading.encoding)
+            _check_example_options(reading)
+            with run.started(arguments, repr((task, settings)), unpacks=False):
+                return _from_examples(run, task, settings, arguments, reading.encoding)
         key = digest(task, settings.counting(), reading)
-        with open_cache(caches[0], key, run.output) if caches else nullcontext() as opened:
+        with (
+            run.started(arguments, repr((task, settings)), caches),
+            open_cache(caches[0], key, run.output) if caches else nullcontext() as opened,
+        ):
             return _from_corpus(run, task, settings, opened)
 
 
@@ -72,7 +75,10 @@ def step_memory(running: RunOptions) -> int:
 
 
 def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:
-    counted = {found: known for found in run.inputs if cache and (known := cache.find(found))}
+    def cached(found: Input) -> Counted | None:
+        return cache.find(found, partial(reads_as_reported, run.whole(found))) if cache else None
+
+    counted = {found: known for found in run.inputs if (known := cached(found))}
 
     def reports() -> list[Report]:
         return run.checked([counted[found].report for found in run.inputs])
@@ -99,11 +105,10 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
     finishing = Finishing(task, settings, f"{run.work}/{model_key()}", step_memory(run.options), _advance)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
-    summary = _published(run, files, reports(), cached_inputs=cached_inputs)
     if cache:
         cache.keep_model(model_key(), files)
         cache.forget_all_but(run.inputs)
-    return summary
+    return _published(run, files, reports(), cached_inputs=cached_inputs)
 
 
 def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
@@ -147,7 +152,7 @@ class _Training:
 
 
 def _check_example_options(reading: ReadOptions) -> None:
-    for name in "text_field", "wrapped", "input_format":
+    for name in "text_field", "wrapped", "input_format", "columns", "quoting":
         if getattr(reading, name) != getattr(ReadOptions, name):
             raise UsageError(
                 f"--{name.replace('_', '-')} is for raw text, and without --seeds the inputs are tagged examples, "

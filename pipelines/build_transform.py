@@ -4,7 +4,7 @@ import hashlib
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from itertools import accumulate, groupby
 from os import fspath
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import Any
 
 from pwsd.building.counting import count_piece
 from pwsd.building.finishing import CountedPiece, Finishing
-from pwsd.errors import InputError, UsageError
-from pwsd.files import AnyPath, absolute, is_remote, remove
+from pwsd.errors import InputError, ModelError, UsageError
+from pwsd.files import AnyPath, absolute, exists, is_remote, read_bytes, remove
+from pwsd.manifest import MANIFEST_NAME, parse_manifest
 from pwsd.settings import CorpusSettings
 from pwsd.strings import Strings
 from pwsd.tasks import make_task, settings_of
@@ -21,9 +22,9 @@ from pwsd.text.batch import Batch
 
 from .beam_import import beam
 from .build import step_memory
-from .options import RunOptions
+from .options import ReadOptions, RunOptions
 from .publishing import beside, check_replaceable, locked, publish_folder
-from .transforms import Element, text_of
+from .transforms import Element, Fields, texts_in
 
 _BATCH_BYTES = 1 << 20
 
@@ -34,6 +35,7 @@ class BuildModel(beam.PTransform):
     """Build a model from strings or dicts, each a document, and give its path. Options are those of `pwsd build`.
 
     The documents are shuffled into `parts` by a hash of their text, so their order changes no byte of the model.
+    All windows make one model.
     A part must fit in a worker's memory, and every worker must see the output's folder.
     """
 
@@ -42,7 +44,7 @@ class BuildModel(beam.PTransform):
         output: AnyPath,
         *,
         task: str = "articles",
-        text_field: str = "text",
+        text_field: Fields = "text",
         parts: int = 16,
         wrapped: bool = False,
         **given: Any,
@@ -52,14 +54,15 @@ class BuildModel(beam.PTransform):
         if not isinstance(settings, CorpusSettings):
             raise UsageError(f"The {task} task needs tagged examples, not raw text; use build_model.")
         self._task, self._settings, self._parts, self._wrapped = task, settings, parts, wrapped
-        self._text_field, self._output = text_field, absolute(fspath(output))
+        self._fields, self._output = ReadOptions(text_field).fields, absolute(fspath(output))
         self._work = beside(self._output, f"work-{uuid.uuid4().hex}")
         check_replaceable(self._output, "build")
 
     def expand(self, texts: beam.PCollection) -> beam.PCollection:
         return (
             texts
-            | "Choose parts" >> beam.Map(_with_part, self._text_field, self._parts)
+            | "Join the windows" >> beam.WindowInto(beam.transforms.window.GlobalWindows())
+            | "Choose parts" >> beam.FlatMap(_with_parts, self._fields, self._parts)
             | "Shuffle" >> beam.GroupByKey()
             | "Count" >> beam.MapTuple(self._count)
             | "Gather" >> beam.combiners.ToList()
@@ -81,21 +84,39 @@ class BuildModel(beam.PTransform):
             yield Batch(Strings.of_bytes([text for _, text in together]), self._wrapped)
 
     def _finish(self, parts: Sequence[CountedPart]) -> str:
-        finishing = Finishing(self._task, self._settings, self._work, step_memory(RunOptions.of(1)))
-        try:
-            pieces, inputs = [piece for piece, _ in parts], [named for _, named in parts]
-            files = finishing.model_files(pieces, inputs, lambda _, function, items: [*map(function, items)])
-            with nullcontext() if is_remote(self._output) else locked(Path(beside(self._output, "lock")), self._output):
-                publish_folder(files, self._output, "build")
-        finally:
+        """A runner may call this again, after a failure or a success, and even while another call is at work."""
+        pieces, inputs = [piece for piece, _ in parts], sorted(named for _, named in parts)
+        lock = Path(beside(self._output, "lock"))
+        with nullcontext() if is_remote(self._output) else locked(lock, self._output, waits=True):
+            try:
+                if not self._was_published(pieces, inputs):
+                    self._publish(sorted(pieces, key=lambda piece: piece[0]), inputs)
+            except InputError, UsageError:  # Trying again would not help.
+                remove(self._work)
+                raise
             remove(self._work)
         return self._output
 
+    def _publish(self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]]) -> None:
+        finishing = Finishing(self._task, self._settings, self._work, step_memory(RunOptions.of(1)))
+        files = finishing.model_files(pieces, inputs, lambda _, function, items: [*map(function, items)])
+        publish_folder(files, self._output, "build")
 
-def _with_part(element: Element, text_field: str, parts: int) -> tuple[int, bytes]:
-    text = text_of(element, text_field)
-    try:
-        encoded = text.encode()
-    except UnicodeEncodeError:
-        raise InputError(f"The text {text[:40]!a} holds a lone surrogate; decode it with its true encoding.") from None
-    return zlib.crc32(encoded) % parts, encoded
+    def _was_published(self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]]) -> bool:
+        """The counts are removed only once the output holds their model."""
+        if all(exists(prefix + suffix) for prefix, piece in pieces for suffix in piece["suffixes"]):
+            return False
+        with suppress(OSError, ModelError):
+            manifest = parse_manifest(read_bytes(f"{self._output}/{MANIFEST_NAME}"), self._output)
+            return [(named["name"], named["sha256"]) for named in manifest["inputs"]] == inputs
+        return False
+
+
+def _with_parts(element: Element, fields: Sequence[str], parts: int) -> Iterator[tuple[int, bytes]]:
+    for text in texts_in(element, fields).values():
+        try:
+            encoded = text.encode()
+        except UnicodeEncodeError:
+            cause = f"The text {text[:40]!a} holds a lone surrogate"
+            raise InputError(f"{cause}; decode it with its true encoding.") from None
+        yield zlib.crc32(encoded) % parts, encoded

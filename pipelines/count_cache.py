@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from .publishing import Files, locked, place_file
 from .reading import Report
 
 _MARKER, _ENTRY, _MODEL = "_cache.json", "entry.json", "model"
+_READERS = 2  # Goes up when a reader takes other texts from a file than it did.
 _FORMAT = {name: read_schema("cache")["properties"][name]["const"] for name in ("format", "format_version")}
 
 
@@ -33,15 +34,19 @@ class CountCache:
     def __init__(self, folder: str) -> None:
         self._folder = folder
 
-    def find(self, found: Input) -> Counted | None:
-        """Return an input's counts if its content is as it was. `is_whole` tells whether their files are."""
+    def find(self, found: Input, reads_alike: Callable[[Report], bool]) -> Counted | None:
+        """Return an input's counts if its content and reading are as they were. `is_whole` checks their files."""
         folder, entry = self._entry(found)
         if not entry or entry["size"] != found.size:
             return None
         if entry["stamp"] != found.stamp:
             if found.checksum() != entry["report"]["sha256"]:
                 return None
-            _write_entry(folder, entry | {"stamp": found.stamp})
+            _write_entry(folder, entry := entry | {"stamp": found.stamp})
+        if entry.get("readers") != _READERS:
+            if not reads_alike(Report(**entry["report"])):
+                return None
+            _write_entry(folder, entry | {"readers": _READERS})
         report = Report(**entry["report"])
         report.reject_files = {name: f"{folder}/{stored}" for name, stored in report.reject_files.items()}
         if not all(
@@ -68,6 +73,7 @@ class CountCache:
         entry = {
             "size": found.size,
             "stamp": found.stamp,
+            "readers": _READERS,
             "report": asdict(replace(counted.report, reject_files=rejects)),
             "pieces": [piece for _, piece in counted.pieces],
             "files": {name: _crc(path) for name, path in files.items()},
@@ -129,7 +135,7 @@ def _claim(folder: str) -> None:
     try:
         found = json.loads(read_bytes(marker))
         is_ours, version = found["format"] == _FORMAT["format"], int(found["format_version"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         is_ours, version = False, 0
     if not is_ours:
         raise UsageError(f"{folder} exists and is no cache of pwsd; give --cache a new or empty folder.")

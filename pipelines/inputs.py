@@ -23,12 +23,15 @@ class Input:
     name: str  # Relative to the folder that holds everything the user named.
     size: int
     stamp: str  # Changes whenever the content may have.
+    archive: Input | None = None  # Of an archive's member, whose path is the archive's followed by its own name.
+    copy: str | None = None  # Where such a member can be read.
 
     def checksum(self) -> str:
-        return file_checksum(self.path)
+        return file_checksum(self.copy or self.path)
 
     def is_unchanged(self) -> bool:
-        return exists(self.path) and _size_and_stamp(self.path)[1] == self.stamp
+        path = (self.archive or self).path
+        return exists(path) and _size_and_stamp(path)[1] == self.stamp
 
 
 def find_inputs(arguments: Sequence[str], written: Sequence[str] = ()) -> list[Input]:

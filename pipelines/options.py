@@ -1,22 +1,27 @@
 """How to read the inputs and how to run a job, as plain data. `--help` reads this, so nothing heavy is imported."""
 
 import codecs
+import math
 import os
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from pwsd.errors import UsageError
 from pwsd.files import COMPRESSIONS
 
-INPUT_FORMATS = ("text", "jsonl", "csv", "parquet", "wikiextractor", "mediawiki", "wet")
+from .fields import field_names
+
+INPUT_FORMATS = ("text", "jsonl", "json", "csv", "parquet", "wikiextractor", "mediawiki", "wet")
+QUOTINGS = ("auto", "csv", "none")
 OUTPUT_FORMATS = ("jsonl", "parquet", "text")
 PARQUET_CODECS = {None: "snappy", "gz": "gzip", "zst": "zstd"}
 PART_BYTES = 32 << 20
 LEAST_WORKER_MEMORY = 512 << 20
 _DEFAULT_WORKER_MEMORY = 1 << 30
+_LATER = ("columns", "quoting")
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "fnapi")
 _REJECTS_ALWAYS_ALLOWED, _SHARE_OF_REJECTS_ALLOWED = 10, 0.01
 
@@ -25,17 +30,34 @@ _REJECTS_ALWAYS_ALLOWED, _SHARE_OF_REJECTS_ALLOWED = 10, 0.01
 class ReadOptions:
     """All that decides which texts a file gives."""
 
-    text_field: str = "text"
+    text_field: str | Sequence[str] = "text"  # Names or dotted paths.
     encoding: str = "utf-8"
     wrapped: bool = False
     input_format: str | None = None  # By default, a file's name or its first bytes tell.
     part_bytes: int = PART_BYTES  # A file of over twice this size, unpacked, is cut into pieces of about this size.
+    columns: Sequence[str] = ()  # The names of the columns of a table without a header.
+    quoting: str = "auto"
+
+    def __repr__(self) -> str:
+        """Count caches are filed under this, so an option that format 1 lacked shows only where it is given."""
+        given = [one.name for one in fields(self) if one.name not in _LATER or getattr(self, one.name) != one.default]
+        return f"ReadOptions({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return field_names(self.text_field)
 
     def __post_init__(self) -> None:
+        if not self.fields:
+            raise UsageError("No field is named; give the one that holds the text.")
+        object.__setattr__(self, "text_field", self.fields if len(self.fields) > 1 else self.fields[0])
+        columns = self.columns.split(",") if isinstance(self.columns, str) else self.columns
+        object.__setattr__(self, "columns", tuple(name.strip() for name in columns))
+        _check_choice("quoting", self.quoting, QUOTINGS)
         _check_choice("input format", self.input_format, INPUT_FORMATS)
         try:
             "".encode(self.encoding)
-        except (LookupError, UnicodeError):
+        except LookupError, UnicodeError:
             raise UsageError(f"There is no encoding {self.encoding!r}; give one such as cp1252 or utf-16.") from None
         object.__setattr__(self, "encoding", codecs.lookup(self.encoding).name.removesuffix("-sig"))
 
@@ -47,6 +69,7 @@ class WriteOptions:
     format: str | None = None  # By default jsonl, or parquet for a Parquet input.
     compression: str | None = None
     field_prefix: str = ""
+    delete: bool = field(default=False, repr=False)  # Remove the results of inputs that this run does not have.
 
     def __post_init__(self) -> None:
         _check_choice("output format", self.format, OUTPUT_FORMATS)
@@ -101,7 +124,7 @@ class RunOptions:
                 raise UsageError(f"With {flag} Beam would listen on the network, unguarded; give --workers instead.")
 
     @classmethod
-    def of(cls, workers: int | None = None, memory: int | None = None, **others: Any) -> "RunOptions":
+    def of(cls, workers: int | None = None, memory: int | None = None, **others: Any) -> RunOptions:
         """Make the options with the command line's defaults."""
         return cls(*workers_and_memory(workers, memory), **others)
 
@@ -116,19 +139,19 @@ def is_local(runner: str | None) -> bool:
 
 
 def workers_and_memory(workers: int | None, memory: int | None) -> tuple[int, int]:
-    """Fill in the defaults: all cores as far as the budget allows, and 1G a worker up to half of the machine."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    memory = memory or min((workers or cores) * _DEFAULT_WORKER_MEMORY, _machine_memory() // 2)
+    """Fill in the defaults: all cores as far as the budget allows, and 1G a worker up to half of the memory.
+
+    In a container or a service, its own limits count, not the machine's.
+    """
+    import proclimits  # Not at the top: `--help` starts sooner without it.
+
+    cores = min(os.process_cpu_count() or 1, math.ceil(proclimits.get_cpu_limit() or sys.maxsize))
+    budget = proclimits.get_memory_budget()
+    available = budget.limit if budget else proclimits.get_machine_memory_bytes() or sys.maxsize
+    memory = memory or min((workers or cores) * _DEFAULT_WORKER_MEMORY, available // 2)
     return workers or max(1, min(cores, memory // LEAST_WORKER_MEMORY)), memory
 
 
 def _check_choice(what: str, given: str | None, choices: tuple[str, ...]) -> None:
     if given not in (None, *choices):
         raise UsageError(f"There is no {what} {given!r}; choose among {', '.join(choices)}.")
-
-
-def _machine_memory() -> int:
-    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    with suppress(OSError, ValueError):  # In a container, its limit counts.
-        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return memory

@@ -1,29 +1,33 @@
-"""Settings for a process that does nothing but run a local job. A caller's own process is left as it is."""
+"""Settings for a process that pwsd started, or that is the `pwsd` command. A caller's own is left as it is."""
 
 import atexit
 import ctypes
 import gc
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import signal
+from typing import NoReturn
 
-# Beam and Arrow load these wherever they are installed. That takes over a second, and the last one opens a socket.
-_NEEDLESS = ("pandas", "boto3", "pymongo", "bson", "apache_beam.io.gcp.bigquery")
+from pwsd.errors import Terminated
+
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # By glibc's numbers: M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD.
 _MALLOC_SETTINGS = {-1: 128 << 20, -2: 64 << 20, -3: 32 << 20}
 
 
-@contextmanager
-def tuned_process() -> Iterator[None]:
+def tune_process() -> None:
+    """Call this before NumPy is imported."""
+    # Starting the linear-algebra threads takes longer than a filter's whole answer, and workers bring their own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _keep_freed_memory()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Nothing needs collecting as the process ends.
-    sys.meta_path.insert(0, hiding := _Hiding())
-    try:
-        yield
-    finally:
-        sys.meta_path.remove(hiding)
+
+
+def stop_cleanly_on_sigterm() -> None:
+    def stop(*_: object) -> NoReturn:
+        raise Terminated
+
+    signal.signal(signal.SIGTERM, stop)
 
 
 def _keep_freed_memory() -> None:
@@ -31,9 +35,3 @@ def _keep_freed_memory() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for setting, size in _MALLOC_SETTINGS.items():
             mallopt(setting, size)
-
-
-class _Hiding:
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name in _NEEDLESS:
-            raise ModuleNotFoundError(f"pwsd's local jobs do without {name}", name=name)

@@ -10,7 +10,7 @@ from itertools import chain, count
 from typing import Any
 
 from pwsd.errors import InputError
-from pwsd.files import create, decompressed, open_input, open_raw, split_compression
+from pwsd.files import create, decompressed, open_raw, split_compression
 from pwsd.manifest import digest
 
 from .inputs import Input
@@ -47,7 +47,7 @@ class Piece:
 
     @property
     def source(self) -> Source:
-        return Source(self.input.path, self.options)
+        return Source(self.input.path, self.options, self.input.copy)
 
     @property
     def part_suffix(self) -> str:
@@ -71,14 +71,14 @@ def whole_piece(found: Input, options: ReadOptions, limit: RejectLimit, work: st
     is_packed = compression or format_by_name(Source(found.path, options)) == "parquet"
     packing: float = _USUAL_PACKING if is_packed else 1
     if compression and found.size > 2 * _SAMPLE_BYTES:
-        packing = max(packing, _packing_of_start(found.path, compression))
+        packing = max(packing, _packing_of_start(found.copy or found.path, compression))
     return Piece(found, options, limit, work, int(found.size * packing))
 
 
 def cut(whole: Piece) -> list[dict[str, Any]]:
     """Pass over a large input once, and return the fields of its pieces, for `pieces_of`."""
     source, cuts = whole.source, []
-    with open_input(source.path) as file:
+    with source.open() as file:
         kind, stream = recognize(file, source)
         in_place = kind in LINE_FORMATS and stream.seekable()
         offset, blocks = stream.tell() if in_place else 0, reader(kind).blocks(stream, source)
@@ -101,12 +101,12 @@ def read_blocks(piece: Piece) -> Iterator[tuple[str, Block]]:
     """Yield a piece's blocks, each with its format."""
     source = piece.source
     if piece.format is None:
-        with open_input(source.path) as file:
+        with source.open() as file:
             kind, stream = recognize(file, source)
             yield from ((kind, block) for block in reader(kind).blocks(stream, source))
     elif piece.start:
         offset, line, context = piece.start
-        with open_input(source.path) as stream:
+        with source.open() as stream:
             stream.seek(offset)
             blocks = reader(piece.format).blocks(stream, source, line, context.encode())
             yield from ((piece.format, block) for _, block in zip(range(piece.blocks or 0), blocks, strict=False))
@@ -116,10 +116,12 @@ def read_blocks(piece: Piece) -> Iterator[tuple[str, Block]]:
 
 
 def is_parquet(piece: Piece) -> bool:
-    if piece.known_format:
-        return piece.known_format == "parquet"
-    with open_input(piece.input.path) as file:
-        return recognize(file, piece.source)[0] == "parquet"
+    return (piece.known_format or format_of(piece.source)) == "parquet"
+
+
+def format_of(source: Source) -> str:
+    with source.open() as file:
+        return recognize(file, source)[0]
 
 
 def _piece_bytes(options: ReadOptions, input_format: str | None) -> int:

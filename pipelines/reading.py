@@ -30,14 +30,22 @@ class Report:
     rejects: int = 0
     first_reject: str = ""
     reject_files: dict[str, str] = field(default_factory=dict)  # Names in the output, and where they lie now.
+    blank_lines: int = 0  # Of plain text, in blocks that hold nothing else.
+    found_fields: list[str] = field(default_factory=list)  # The text fields that some record has.
 
-    def add(self, later: "Report") -> None:
+    @property
+    def is_empty(self) -> bool:
+        return self.records == self.blank_lines and not self.rejects
+
+    def add(self, later: Report) -> None:
         self.records += later.records
         self.text_bytes += later.text_bytes
         self.skipped += later.skipped
         self.rejects += later.rejects
         self.first_reject = self.first_reject or later.first_reject
         self.reject_files |= later.reject_files
+        self.blank_lines += later.blank_lines
+        self.found_fields = sorted({*self.found_fields, *later.found_fields})
 
     def check(self, limit: RejectLimit) -> None:
         if not limit.allows(self.rejects, self.records):
@@ -66,12 +74,27 @@ def read_records(piece: Piece, report: Report) -> Iterator[Records]:
             if records.rejects:
                 rejects = rejects or _RejectFiles(piece, report, files)
                 rejects.write(records.rejects)
-            report.records += records.count
-            report.text_bytes += len(records.batch.texts.data) - records.batch.context
-            report.skipped += records.skipped
+            report.add(_report_of(records, piece))
             yield records
     if piece.count == 1:  # Stop a hopeless run early. The pieces of a larger input are judged together, later.
         report.check(piece.limit)
+
+
+def _report_of(records: Records, piece: Piece) -> Report:
+    text = records.batch.texts.data[records.batch.context :]
+    is_blank = records.fields is None and text.max(initial=0) <= ord(" ")
+    fields = [name for name in piece.options.fields if records.count and name not in records.absent]
+    blank_lines = records.count if is_blank else 0
+    return Report("", "", records.count, len(text), records.skipped, blank_lines=blank_lines, found_fields=fields)
+
+
+def reads_as_reported(whole: Piece, report: Report) -> bool:
+    """Tell whether today's reader takes as much from an input as the one that made the report."""
+    today = Report(report.name)
+    for records in parsed(whole):
+        today.add(_report_of(records, whole))
+        today.rejects += len(records.rejects)
+    return (today.records, today.text_bytes, today.rejects) == (report.records, report.text_bytes, report.rejects)
 
 
 def parsed(piece: Piece) -> Iterator[Records]:
@@ -106,7 +129,7 @@ class _RejectFiles:
         report = self._report
         report.first_reject = report.first_reject or f"line {rejects[0].line}: {rejects[0].reason}"
         report.rejects += len(rejects)
-        for line, reason, content in rejects:
+        for line, reason, content, _ in rejects:
             entry = {"file": report.name, "line": line, "reason": reason, "offset": self._offset, "bytes": len(content)}
             self._reasons.write(json.dumps(entry).encode() + b"\n")
             self._offset += self._contents.write(content)

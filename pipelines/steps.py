@@ -16,7 +16,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from pwsd.errors import PwsdError
 from pwsd.files import exists, is_remote, names_in, read_bytes, remove, write_bytes
@@ -40,9 +40,6 @@ class Item(Protocol):
     @property
     def size(self) -> int:
         """About how many bytes the item is, for sharing the work out and for showing progress."""
-
-
-AnyItem = TypeVar("AnyItem", bound=Item)
 
 
 class _AbortedError(Exception):
@@ -105,7 +102,7 @@ _LOCAL_STEPS: dict[str, _LocalStep] = {}
 _current = threading.local()
 
 
-def run_steps(
+def run_steps[AnyItem: Item](
     label: str,
     function: Callable[[AnyItem], Any],
     items: Sequence[AnyItem],

@@ -16,10 +16,16 @@ from typing import Any, BinaryIO
 
 from pwsd.errors import PwsdError
 
-from .own_process import tuned_process
+from .own_process import tune_process
 
-# Ctrl-C is for the driver to handle.
-_PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from {__name__} import serve; serve()"
+# Signals to stop, which often go to the whole group, are for the driver to handle.
+_PROGRAM = f"""
+import signal
+for stop in signal.SIGINT, signal.SIGTERM:
+    signal.signal(stop, signal.SIG_IGN)
+from {__name__} import serve
+serve()
+"""
 
 
 class Processes:
@@ -27,7 +33,7 @@ class Processes:
 
     def __init__(self, count: int) -> None:
         command, pipe = [sys.executable, "-P", "-c", _PROGRAM], subprocess.PIPE
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         self._started = [subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment) for _ in range(count)]
         self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
         for process in self._started:
@@ -39,7 +45,7 @@ class Processes:
             pickle.dump(pickle.dumps(function), process.stdin)
             process.stdin.flush()
             error = pickle.load(process.stdout)
-        except (BrokenPipeError, EOFError):
+        except BrokenPipeError, EOFError:
             error = PwsdError("A worker was killed, perhaps for want of memory; run again, with fewer --workers.")
         finally:
             self._idle.put(process)
@@ -53,9 +59,9 @@ class Processes:
                 process.communicate()
 
 
-@tuned_process()
 def serve() -> None:
     """Call the functions that arrive on standard input, and answer each with its error or None."""
+    tune_process()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()

@@ -48,7 +48,6 @@ def __getattr__(name: str) -> Any:
     """Load the functions, and with them NumPy and Numba, when one is first used."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import_module("pwsd.compiling").announce_compiling()
     globals()[name] = function = getattr(import_module("pwsd.api"), name)
     return function
 

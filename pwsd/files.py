@@ -10,22 +10,30 @@ import shutil
 import stat
 import tempfile
 import uuid
+import zlib
 from collections.abc import Callable, Iterator, Sequence
+from compression import zstd
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from platformdirs import user_cache_path
 
+from pwsd.access import copy_access
 from pwsd.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
 COMPRESSIONS = ("gz", "bz2", "xz", "zst")
-_ARROW_CODECS = {"gz": "gzip", "zst": "zstd"}  # Arrow has no xz, and fails on some sound bz2 files of several members.
-_DECOMPRESSORS: dict[str, Any] = {"bz2": bz2.BZ2Decompressor, "xz": partial(lzma.LZMADecompressor, memlimit=1 << 29)}
+PARQUET_START = b"PAR1"
+_LONGEST_ZSTD_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # As `zstd --long=31` writes.
+_DECOMPRESSORS: dict[str, Any] = {
+    "bz2": bz2.BZ2Decompressor,
+    "xz": partial(lzma.LZMADecompressor, memlimit=1 << 31),
+    "zst": partial(zstd.ZstdDecompressor, options=_LONGEST_ZSTD_WINDOW),
+}
 _CHUNK_BYTES = 1 << 16
 
 AnyPath = str | os.PathLike[str]
@@ -49,7 +57,7 @@ def absolute(path: str | Path) -> str:
     return path.rstrip("/") if is_remote(path) else os.path.abspath(path)  # noqa: PTH100 (it keeps links as named)
 
 
-def file_system(path: str | Path) -> "AbstractFileSystem":
+def file_system(path: str | Path) -> AbstractFileSystem:
     import fsspec  # Not at the top: the filters start without it.
 
     protocol = str(path).partition("://")[0] if is_remote(path) else "file"
@@ -74,7 +82,7 @@ def exists(path: str | Path) -> bool:
     return file_system(path).exists(path) if is_remote(path) else Path(path).exists()
 
 
-def open_raw(path: str | Path) -> BinaryIO:
+def open_raw(path: str | Path) -> io.BufferedReader:
     """Open a file as it is stored, seekable. Failures are `OSError`s."""
     if is_remote(path):
         return io.BufferedReader(file_system(path).open(path, "rb", block_size=8 << 20), _CHUNK_BYTES)
@@ -88,21 +96,21 @@ def read_bytes(path: str | Path) -> bytes:
 
 def file_checksum(path: str | Path) -> str:
     """Return the SHA-256 of a file as it is stored."""
-    digest = hashlib.sha256()
     with open_raw(path) as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def open_input(path: str | Path) -> io.BufferedReader:
-    """Open a user's file, decompressing by name. A missing, damaged or truncated one raises `InputError`."""
+def open_input(path: str | Path, copy: str | None = None) -> io.BufferedReader:
+    """Open a user's file, or a copy of it, decompressing by its name. A missing or damaged one raises `InputError`."""
     try:
-        raw = open_raw(path)
+        raw = open_raw(copy or path)
     except OSError as error:
         raise unreadable(path, error) from None
     compression = split_compression(path)[1]
-    return decompressed(raw, compression, str(path)) if compression else cast(io.BufferedReader, raw)
+    # In a name such as a.parquet.gzip, the suffix tells how the pages within are compressed.
+    if not compression or raw.peek(len(PARQUET_START)).startswith(PARQUET_START):
+        return raw
+    return decompressed(raw, compression, str(path))
 
 
 def read_input(path: str | Path) -> bytes:
@@ -118,7 +126,7 @@ def unreadable(path: str | Path, error: OSError) -> InputError:
 
 
 def decompressed(raw: BinaryIO, compression: str, name: str) -> io.BufferedReader:
-    return io.BufferedReader(_Archive(raw, compression, name), _CHUNK_BYTES)
+    return io.BufferedReader(_Decompressed(raw, compression, name), _CHUNK_BYTES)
 
 
 @contextmanager
@@ -141,7 +149,7 @@ def remove(path: str | Path) -> None:
     """Remove a file or a whole folder, if it is there."""
     if not is_remote(path):
         with suppress(FileNotFoundError):
-            shutil.rmtree(path) if stat.S_ISDIR(os.lstat(path).st_mode) else Path(path).unlink()
+            _remove_tree(Path(path)) if stat.S_ISDIR(os.lstat(path).st_mode) else Path(path).unlink()
         return
     files = file_system(path)
     for found in files.find(path):  # One by one, since `rm` would take brackets in a name for a pattern.
@@ -153,10 +161,29 @@ def names_in(folder: str | Path) -> list[str]:
     """Return the names directly in a folder, which need not exist."""
     try:
         if is_remote(folder):
-            return [path.rpartition("/")[2] for path in file_system(folder).ls(folder, detail=False)]
+            # S3's console, and others, make an empty folder as an object whose key ends in a slash.
+            names = (path.rpartition("/")[2] for path in file_system(folder).ls(folder, detail=False))
+            return list(filter(None, names))
         return [path.name for path in Path(folder).iterdir()]
     except FileNotFoundError:
         return []
+
+
+def names_under(folder: str) -> list[str]:
+    """Return the paths of all files within a folder, relative to it."""
+    if is_remote(folder):
+        root = folder.partition("://")[2].lstrip("/")
+        return [found.lstrip("/").removeprefix(f"{root}/") for found in file_system(folder).find(folder)]
+    return [(inner / name).relative_to(folder).as_posix() for inner, _, names in Path(folder).walk() for name in names]
+
+
+def _remove_tree(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except PermissionError:  # A folder that its owner made read-only.
+        for inner, _, _ in folder.walk():
+            inner.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
 
 
 @contextmanager
@@ -165,6 +192,8 @@ def _create_local(path: Path) -> Iterator[BinaryIO]:
     unfinished = path.with_name(f".{uuid.uuid4().hex}.unfinished")
     try:
         with unfinished.open("wb") as file:
+            if path.exists():
+                copy_access(path, unfinished)
             yield file
         unfinished.replace(path)
     except BaseException:
@@ -183,20 +212,20 @@ def _create_remote(path: str) -> Iterator[BinaryIO]:
 def _compressor(file: BinaryIO, compression: str) -> Any:
     """The same bytes in give the same bytes out: no time or name is stored."""
     if compression == "zst":
-        import pyarrow as pa
-
-        return pa.CompressedOutputStream(file, "zstd")
+        return zstd.ZstdFile(file, "wb", options={zstd.CompressionParameter.checksum_flag: True})
     if compression == "gz":
         return gzip.GzipFile("", "wb", 3, file, mtime=0)
     return bz2.BZ2File(file, "wb") if compression == "bz2" else lzma.LZMAFile(file, "wb", preset=1)
 
 
-class _Archive(io.RawIOBase):
-    """All members of an archive. Python's own bz2 and xz files would stop in silence at a damaged later member."""
+class _Decompressed(io.RawIOBase):
+    """All members of a compressed file. Python's bz2 and xz files would stop in silence at a damaged later one."""
 
     def __init__(self, raw: BinaryIO, compression: str, name: str) -> None:
         self._raw, self._compression, self._name = raw, compression, name
-        self._stream: Any = _unpacking_stream(raw, compression)
+        self._stream: Any = (
+            gzip.GzipFile(fileobj=raw) if compression == "gz" else _Members(raw, _DECOMPRESSORS[compression])
+        )
 
     def readable(self) -> bool:
         return True
@@ -206,8 +235,8 @@ class _Archive(io.RawIOBase):
             size = self._stream.readinto(buffer)
             if not size and self._raw.seekable() and not self._raw.tell():
                 raise EOFError("it is empty")
-        except (OSError, EOFError, lzma.LZMAError) as error:
-            truncated = isinstance(error, EOFError) or "Truncated" in str(error)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
+            truncated = isinstance(error, EOFError)
             cause = "is truncated" if truncated else f"is damaged or no .{self._compression} file ({error})"
             raise InputError(f"{self._name} {cause}; download or copy it again.") from None
         return size
@@ -215,15 +244,6 @@ class _Archive(io.RawIOBase):
     def close(self) -> None:
         self._raw.close()
         super().close()
-
-
-def _unpacking_stream(raw: BinaryIO, compression: str) -> Any:
-    if compression in _DECOMPRESSORS:
-        return _Members(raw, _DECOMPRESSORS[compression])
-    import pyarrow as pa  # Not at the top: the filters start without it.
-
-    # Large reads, since each one takes the GIL.
-    return pa.CompressedInputStream(pa.input_stream(raw, None, 1 << 20), _ARROW_CODECS[compression])
 
 
 class _Members:

@@ -1,8 +1,7 @@
 """How kernels are compiled: once, cached on disk, and free of the GIL."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numba.extending
@@ -11,24 +10,22 @@ from numba.core import cgutils, types
 
 from pwsd.kernel_cache import KernelCache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 _njit: Callable[..., Any] = numba.njit  # Its type stub lacks options that it takes.
 
 
-def kernel(function: Function, **options: bool) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     """Compile a function that Python calls. Each new mix of argument types, read-only included, compiles again."""
     compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    with suppress(RuntimeError):  # Neither the package's folder nor the user's cache folder can be written.
-        compiled._cache = KernelCache(function)
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
-def filling_kernel(function: Function) -> Function:
+def filling_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a kernel that makes no array and returns none. It counts no references, which is far quicker."""
     return kernel(function, _nrt=False)
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a helper that only kernels call: once for each mix of types, so callers widen integers with `+ 0`."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
     return cast(Function, _njit(error_model="numpy", **options)(function))

@@ -1,27 +1,72 @@
-"""Numba's disk cache, made safe across upgrades and quick to load."""
+"""Compiled kernels on disk, a checked file for each.
+
+Numba's own cache watches only a kernel's own file, trusts whatever it reads, and ignores a folder that is read-only.
+"""
 
 import hashlib
+import pickle
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+from xxhash import xxh3_128_digest, xxh3_128_hexdigest
+
+from pwsd.files import user_cache, write_bytes
+
+_CHECKSUM_BYTES = 16
+_CONFIG: Any = numba.config  # Its settings are made as it is imported.
+_JIT_OPTIONS = str(Path(__file__).with_name("jit.py"))
 
 
-class KernelCache(FunctionCache):
+class KernelCache(NullCache):
+    def __init__(self, function: Any) -> None:
+        self._function = function
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba would first import its whole compiler and SciPy, which loading needs no part of."""
-        rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        rtsys.initialize(target_context)  # Refreshing the context would import the whole compiler, and SciPy.
+        for path in self._paths(sig, target_context):
+            with suppress(OSError):
+                stored = path.read_bytes()
+                if xxh3_128_digest(content := stored[_CHECKSUM_BYTES:]) == stored[:_CHECKSUM_BYTES]:
+                    return CompileResult._rebuild(target_context, *pickle.loads(content))
+        _announce_compiling()
+        return None
 
-    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
-        """Numba watches only the kernel's own file, though helpers and constants from others are compiled in."""
-        return *super()._index_key(sig, codegen), hashlib.sha256(b"\0".join(_ingredients(self._py_func))).digest()
+    def save_overload(self, sig: Any, cres: Any) -> None:
+        if cres.library.has_dynamic_globals:  # It holds addresses that only this process has.
+            return
+        content = serialize.dumps(cres._reduce())
+        for path in self._paths(sig, cres.target_context):
+            with suppress(OSError):
+                write_bytes(path, xxh3_128_digest(content) + content)
+                return
+
+    def _paths(self, signature: Any, context: Any) -> list[Path]:
+        """Where the kernel may lie. The name covers all that decides its code, and not where pwsd is installed."""
+        function = self._function
+        made_for = sys.implementation.cache_tag, numba.__version__, np.__version__, context.codegen().magic_tuple()
+        described = repr((function.__module__, str(signature), made_for, _CONFIG.BOUNDSCHECK)).encode()
+        key = xxh3_128_hexdigest(b"\0".join([described, _file_digest(_JIT_OPTIONS), *_ingredients(function)]))
+        own = Path(function.__code__.co_filename).with_name("__pycache__")
+        folders = [Path(_CONFIG.CACHE_DIR, "pwsd")] if _CONFIG.CACHE_DIR else []
+        return [folder / f"{function.__name__}-{key}.kernel" for folder in (*folders, own, user_cache() / "kernels")]
+
+
+@cache
+def _announce_compiling() -> None:
+    if sys.stderr is not None:
+        print("Compiling pwsd's kernels; this happens once for each install.", file=sys.stderr, flush=True)
 
 
 def _ingredients(function: Any) -> Iterator[bytes]:

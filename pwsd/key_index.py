@@ -21,7 +21,7 @@ class KeyIndex:
         self.slots.flags.writeable = False
 
     @classmethod
-    def of(cls, keys: Hashes) -> "KeyIndex":
+    def of(cls, keys: Hashes) -> KeyIndex:
         """Index the keys; of equal keys, the first is found."""
         slots = np.zeros(1 << (2 * len(keys) + 1).bit_length(), np.uint64)
         _insert_all(slots, keys)

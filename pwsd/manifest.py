@@ -57,7 +57,7 @@ def parse_manifest(content: bytes, folder: str) -> Manifest:
     try:
         manifest = json.loads(content)
         is_ours, version = manifest["format"] == _FORMAT["format"], int(manifest["format_version"])
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         is_ours, version = False, 0
     if is_ours and version > _FORMAT["format_version"]:
         raise ModelError(

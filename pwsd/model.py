@@ -36,7 +36,7 @@ class Model:
         self._scorers: dict[str, Scorer] = {}
 
     @classmethod
-    def open(cls, folder: str | Path) -> "Model":
+    def open(cls, folder: str | Path) -> Model:
         """Read a model whole, checking every file, even while a rebuild replaces it."""
         folder = str(folder)
         while True:
@@ -49,13 +49,13 @@ class Model:
 
     @staticmethod
     @cache
-    def bundled(task: str) -> "Model":
+    def bundled(task: str) -> Model:
         return Model.open(BUNDLED / task)
 
     @classmethod
     def assemble(
         cls, task: Task, files: Mapping[str, bytes], sites: int, rows: int, inputs: Sequence[tuple[str, str]] = ()
-    ) -> "Model":
+    ) -> Model:
         """Make a model of shards and learned files. `inputs` pairs names with their checksums."""
         checksums = {name: checksum(content) for name, content in files.items()}
         manifest = manifest_bytes(task.name, task.settings, sites, rows, inputs, checksums)
@@ -80,7 +80,7 @@ class Model:
             return index()
         return Table.from_arrays(cached_arrays(self.digest, lambda: index().to_arrays()), cache_name=self.digest)
 
-    def rows(self) -> "pa.Table":
+    def rows(self) -> pa.Table:
         """Return the count table with its strings, in the order of `table`'s rows."""
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -125,7 +125,7 @@ def learned_files(learned: Learned) -> dict[str, bytes]:
 def _read_manifest(folder: str) -> bytes:
     try:
         return read_bytes(f"{folder}/{MANIFEST_NAME}")
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise ModelError(f"There is no model at {folder}; give a folder that `pwsd build` made.") from None
 
 

@@ -1,9 +1,9 @@
 """Annotations as users get them: a list for each text, with character offsets, as Arrow or as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,41 +24,61 @@ _COLUMNS = read_schema("annotation")["columns"]
 _PROBABILITY_UNITS = 10_000
 _NEWLINE, _RETURN, _ZERO, _POINT, _COMMA, _LIST_START, _LIST_END, _OBJECT_END = b"\n\r0.,[]}"
 _LONGEST_NUMBERS = 2 * 10 + 6  # Two offsets and a probability.
-_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT = range(6)
+_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT, _FIELD = range(7)
+_STRING_COLUMNS = _TASK, _LABEL, _REPLACEMENT, _FIELD
 _KEYS = [(b"," if place else b"{") + orjson.dumps(column["name"]) + b":" for place, column in enumerate(_COLUMNS)]
 
 
 @dataclass(frozen=True)
+class Places:
+    """Where the texts of a batch stand within records."""
+
+    first: Longs  # Record `i` has the texts `first[i]:first[i + 1]`.
+    paths: Strings  # Of each text. The sole text of a plain field has an empty one.
+
+    @classmethod
+    def of(cls, records: Sequence[Collection[str]]) -> Places | None:
+        """Take each record's paths. Return None where all records are plain."""
+        if all("" in paths for paths in records):
+            return None
+        first = np.fromiter(accumulate(map(len, records), initial=0), np.int64)
+        return cls(first, Strings.of(path for paths in records for path in paths))
+
+
+@dataclass(frozen=True)
 class _Rows:
-    first: Ints  # Text `i` has the rows `first[i]:first[i + 1]`.
+    first: Ints  # Record `i` has the rows `first[i]:first[i + 1]`.
     cells: Ints  # [column, row], in the schema's order. A string is its place in `strings`, or -1.
     strings: Strings
 
 
 @cache
-def annotations_type() -> "pa.ListType":
+def annotations_type(has_field: bool) -> pa.ListType:
     """Return the Arrow type of a record's annotations."""
     import pyarrow as pa  # Not at the top: the filters start without it.
 
-    return pa.list_(pa.struct([(column["name"], pa.type_for_alias(column["type"])) for column in _COLUMNS]))
+    columns = _COLUMNS[: _FIELD + has_field]
+    return pa.list_(pa.struct([(column["name"], pa.type_for_alias(column["type"])) for column in columns]))
 
 
-def annotations_to_arrow(batch: Batch, annotations: Sequence[Annotations]) -> "pa.ListArray":
+def annotations_to_arrow(
+    batch: Batch, annotations: Sequence[Annotations], places: Places | None = None
+) -> pa.ListArray:
     import pyarrow as pa
 
-    rows = _rows(batch, annotations)
+    rows, kind = _rows(batch, annotations, places), annotations_type(places is not None)
     strings = rows.strings.to_arrow().cast(pa.string())
     columns = [pa.array(cells) for cells in rows.cells]
     columns[_PROBABILITY] = pa.array(rows.cells[_PROBABILITY] / _PROBABILITY_UNITS)
-    for column in _TASK, _LABEL, _REPLACEMENT:
+    for column in _STRING_COLUMNS:
         columns[column] = strings.take(pa.array(rows.cells[column], mask=rows.cells[column] < 0))
-    structs = pa.StructArray.from_arrays(columns, fields=list(annotations_type().value_type))
-    return pa.ListArray.from_arrays(rows.first, structs, annotations_type())
+    structs = pa.StructArray.from_arrays(columns[: kind.value_type.num_fields], fields=list(kind.value_type))
+    return pa.ListArray.from_arrays(rows.first, structs, kind)
 
 
-def annotations_to_json(batch: Batch, annotations: Sequence[Annotations]) -> Strings:
-    """Return a JSON array for each text."""
-    rows = _rows(batch, annotations)
+def annotations_to_json(batch: Batch, annotations: Sequence[Annotations], places: Places | None = None) -> Strings:
+    """Return a JSON array for each text or, with `places`, for each record."""
+    rows = _rows(batch, annotations, places)
     pieces = Strings.of_bytes([*_KEYS, *map(orjson.dumps, rows.strings.to_list())])
     return Strings(*_json_arrays(rows.first, rows.cells, pieces.data, pieces.offsets))
 
@@ -73,14 +93,21 @@ def json_lines(batch: Batch, annotations: Sequence[Annotations]) -> bytes:
     return b"".join([b'{"text":%b,"annotations":%b}\n' % (text, data[start:end]) for text, (start, end) in records])
 
 
-def split_lines(batch: Batch, annotations: Sequence[Annotations]) -> tuple[Batch, list[Annotations]]:
-    """Make each line of a batch's one text a text of its own, without the context and the line ends."""
+def split_lines(
+    batch: Batch, annotations: Sequence[Annotations], left_out: Sequence[int] = ()
+) -> tuple[Batch, list[Annotations]]:
+    """Make each line of a batch's one text a text of its own, without the context and the line ends.
+
+    `left_out` are the places of empty lines that are no records.
+    """
     data = batch.texts.data
     breaks = batch.context + np.flatnonzero(data[batch.context :] == _NEWLINE)
     starts = np.concatenate([[batch.context], breaks + 1])
     ends = np.append(breaks - ((data[breaks - 1] == _RETURN) & (breaks > starts[:-1])), len(data))
     if starts[-1] == len(data):
         starts, ends = starts[:-1], ends[:-1]
+    if left_out:
+        starts, ends = np.delete(starts, left_out), np.delete(ends, left_out)
     lines = Strings(*copy_spans(data, starts, ends))
     shifts = (starts - lines.offsets[:-1]).astype(np.int32)
 
@@ -92,7 +119,7 @@ def split_lines(batch: Batch, annotations: Sequence[Annotations]) -> tuple[Batch
     return Batch(lines, batch.wrapped), [shifted(found) for found in annotations]
 
 
-def _rows(batch: Batch, annotations: Sequence[Annotations]) -> _Rows:
+def _rows(batch: Batch, annotations: Sequence[Annotations], places: Places | None) -> _Rows:
     found, sources = in_text_order(annotations)
     cells = np.empty((len(_COLUMNS), len(found)), np.int32)
     texts = batch.texts
@@ -108,7 +135,13 @@ def _rows(batch: Batch, annotations: Sequence[Annotations]) -> _Rows:
     cells[_LABEL] = is_used.cumsum()[found.label] + (len(tasks) - 1)
     cells[_PROBABILITY] = np.rint(found.probability * _PROBABILITY_UNITS)
     cells[_REPLACEMENT] = np.where(found.replacement < 0, -1, found.replacement + (len(tasks) + len(labels)))
-    return _Rows(first, cells, Strings.joined([tasks, labels, found.replacements]))
+    strings = [tasks, labels, found.replacements]
+    cells[_FIELD] = -1
+    if places:
+        paths = np.where(np.diff(places.paths.offsets), np.arange(len(texts)) + sum(map(len, strings)), -1)
+        cells[_FIELD], first = np.repeat(paths, np.diff(first)), first[places.first]
+        strings.append(places.paths)
+    return _Rows(first, cells, Strings.joined(strings))
 
 
 @inline
@@ -158,7 +191,7 @@ def _json_arrays(first: Ints, cells: Ints, pieces: Bytes, piece_offsets: Longs) 
     """`pieces` holds the columns' keys, and then the strings, as JSON."""
     columns, string_offsets = len(cells), piece_offsets[len(cells) :]
     room = 2 * len(first) + first[-1] * (piece_offsets[columns] + _LONGEST_NUMBERS + 2)
-    for column in _TASK, _LABEL, _REPLACEMENT:
+    for column in _STRING_COLUMNS:
         for cell in cells[column]:
             room += string_offsets[cell + 1] - string_offsets[cell] if cell >= 0 else 0
     data, offsets = np.empty(room, np.uint8), np.zeros(len(first), np.int64)
@@ -167,10 +200,11 @@ def _json_arrays(first: Ints, cells: Ints, pieces: Bytes, piece_offsets: Longs) 
         data[size] = _LIST_START
         size += 1
         for row in range(first[text - 1], first[text]):
-            for column in range(columns - (cells[_REPLACEMENT, row] < 0)):
+            for column in range(columns):
+                if (cell := int(cells[column, row])) < 0:
+                    continue
                 size = append_bytes(data, size, pieces, piece_offsets[column], piece_offsets[column + 1])
-                cell = int(cells[column, row])
-                if column == _TASK or column == _LABEL or column == _REPLACEMENT:  # noqa: SIM109
+                if column in _STRING_COLUMNS:
                     size = append_bytes(data, size, pieces, string_offsets[cell], string_offsets[cell + 1])
                 else:
                     size = _append_digits(data, size, cell, 4 if column == _PROBABILITY else 0)

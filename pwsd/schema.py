@@ -14,11 +14,11 @@ def read_schema(name: str) -> dict[str, Any]:
     return json.loads((files("pwsd.schemas") / f"{name}.json").read_bytes())
 
 
-def arrow_schema(name: str) -> "pa.Schema":
+def arrow_schema(name: str) -> pa.Schema:
     """Return the columns of a format that is a table."""
     import pyarrow as pa
 
-    def field(column: dict[str, Any]) -> "pa.Field":
+    def field(column: dict[str, Any]) -> pa.Field:
         kind = pa.type_for_alias(column["type"])
         return pa.field(column["name"], pa.list_(kind) if column.get("repeated") else kind, nullable=False)
 

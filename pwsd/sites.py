@@ -45,17 +45,17 @@ class Sites:
     def __len__(self) -> int:
         return len(self.start)
 
-    def take(self, chosen: Mask | Longs | slice) -> "Sites":
+    def take(self, chosen: Mask | Longs | slice) -> Sites:
         places = np.arange(len(self))[chosen]
         return replace(self, **{name: getattr(self, name).take(places, axis=-1) for name in _COLUMNS})
 
-    def detached(self) -> "Sites":
+    def detached(self) -> Sites:
         """Return the same sites without their hold on the tokens, which are far larger."""
         spellings = self.spellings()
         return replace(self, spellings=lambda: spellings)
 
     @classmethod
-    def joined(cls, parts: Sequence["Sites"]) -> "Sites":
+    def joined(cls, parts: Sequence[Sites]) -> Sites:
         """Put the sites of several batches together for training. Offsets stay each batch's own."""
         columns = {name: np.concatenate([getattr(part, name) for part in parts], axis=-1) for name in _COLUMNS}
         return cls(**columns, slots=parts[0].slots, spellings=lambda: Strings.joined([p.spellings() for p in parts]))

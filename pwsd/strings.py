@@ -30,16 +30,16 @@ class Strings:
         self.data.flags.writeable = False
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Strings":
+    def of(cls, texts: Iterable[str]) -> Strings:
         return cls.of_bytes([text.encode() for text in texts])
 
     @classmethod
-    def of_bytes(cls, texts: Sequence[bytes]) -> "Strings":
+    def of_bytes(cls, texts: Sequence[bytes]) -> Strings:
         offsets = np.fromiter(accumulate(map(len, texts), initial=0), np.int64, len(texts) + 1)
         return cls(np.frombuffer(b"".join(texts), np.uint8), offsets)
 
     @classmethod
-    def from_arrow(cls, array: "pa.Array | pa.ChunkedArray") -> "Strings":
+    def from_arrow(cls, array: pa.Array | pa.ChunkedArray) -> Strings:
         """Take an Arrow string column without nulls."""
         array = array.cast("large_string")
         array = array.combine_chunks() if hasattr(array, "chunks") else array
@@ -50,11 +50,11 @@ class Strings:
         return cls(np.frombuffer(data_buffer or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0])
 
     @classmethod
-    def joined(cls, parts: Sequence["Strings"]) -> "Strings":
+    def joined(cls, parts: Sequence[Strings]) -> Strings:
         lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
         return cls(np.concatenate([part.data for part in parts]), np.cumsum(lengths, dtype=np.int64))
 
-    def to_arrow(self) -> "pa.LargeStringArray":
+    def to_arrow(self) -> pa.LargeStringArray:
         import pyarrow as pa  # Not at the top: the filters start without it.
 
         return pa.LargeStringArray.from_buffers(len(self), pa.py_buffer(self.offsets), pa.py_buffer(self.data))
@@ -66,7 +66,7 @@ class Strings:
     def hashes(self) -> Hashes:
         return hash_strings(self.data, self.offsets)
 
-    def take(self, indices: Ints | Longs) -> "Strings":
+    def take(self, indices: Ints | Longs) -> Strings:
         return Strings(*copy_spans(self.data, self.offsets[indices], self.offsets[indices + 1]))
 
     def __len__(self) -> int:

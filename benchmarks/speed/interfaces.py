@@ -48,7 +48,8 @@ def matrix(bench: Bench) -> None:
     """MB a CPU second, less what the same command takes on one sentence."""
     sentence = _written(bench, [_SENTENCE])
     start_up_costs = {
-        job: list(map(min, _commands(bench, job, *sentence), _commands(bench, job, *sentence))) for job in JOBS
+        job: list(map(min, _commands(bench, job, *sentence), _commands(bench, job, *sentence), strict=True))
+        for job in JOBS
     }
     formats = (f"`annotate` {name}" for name in _FORMATS)
     print_head("text", "job", "filter", *formats, "Python, many", "PTransform", "Python, one by one")

@@ -2,16 +2,18 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from pwsd.errors import PwsdError, UsageError
+from pwsd.errors import PwsdError, UsageError, exit_status
 
-FAILED, WRONG_USAGE, RECORDS_SET_ASIDE = 1, 2, 3
-_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+from ..own_process import stop_cleanly_on_sigterm, tune_process
+
+_PIPE_CLOSED = 141  # What a shell reports for SIGPIPE.
 
 # Each command's module, its name there, and its line in `pwsd --help`.
 _COMMANDS = {
@@ -46,18 +48,16 @@ class _LazyGroup(click.Group):
 @click.version_option(package_name="pwsd")
 def group() -> None:
     """Restore and correct English articles, tag word senses and speak numbers."""
-    if not {"-h", "--help"} & set(sys.argv):
-        from pwsd.compiling import announce_compiling
-
-        announce_compiling()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. A failure is one sentence on standard error, unless PWSD_DEBUG is set."""
-    # Starting the linear-algebra threads takes longer than a filter's whole answer, and workers bring their own.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:  # The process is pwsd's own.
+        arguments = sys.argv[1:]
+        tune_process()
+        stop_cleanly_on_sigterm()
     try:
-        with group.make_context("pwsd", list(sys.argv[1:] if arguments is None else arguments)) as context:
+        with _early_failure_summarized(arguments), group.make_context("pwsd", list(arguments)) as context:
             group.invoke(context)
         _flush_output()
     except click.exceptions.Exit as request:
@@ -65,8 +65,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
-    except (KeyboardInterrupt, click.Abort):
-        sys.exit(_INTERRUPTED)
+    except KeyboardInterrupt as interruption:
+        sys.exit(exit_status(interruption))
     except BrokenPipeError:
         _discard_output()
         sys.exit(_PIPE_CLOSED)
@@ -74,6 +74,30 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if os.environ.get("PWSD_DEBUG"):
             raise
         _fail(error)
+
+
+@contextmanager
+def _early_failure_summarized(arguments: Sequence[str]) -> Iterator[None]:
+    """A failure before the run begins, even a mistyped option, must not leave the last run's --summary standing."""
+    try:
+        yield
+    except click.exceptions.Exit:
+        raise
+    except BaseException as error:
+        command, path = next(iter(arguments), ""), _value_of(arguments, "--summary")
+        if path and command in ("build", "annotate"):
+            from ..summary import report_early_failure  # Not at the top: `--help` starts sooner without it.
+
+            cause = UsageError(error.format_message()) if isinstance(error, click.UsageError) else error
+            report_early_failure(path, command, _value_of(arguments, "-o", "--output"), cause)
+        raise
+
+
+def _value_of(arguments: Sequence[str], *flags: str) -> str:
+    """Find an option in arguments that may not parse as a whole."""
+    lenient = click.Command(None, params=[click.Option([*flags, "value"], default="")], add_help_option=False)
+    settings = {"resilient_parsing": True, "ignore_unknown_options": True, "allow_extra_args": True}
+    return lenient.make_context(None, list(arguments), None, **settings).params["value"] or ""
 
 
 def _fail(error: Exception) -> NoReturn:
@@ -92,7 +116,7 @@ def _fail(error: Exception) -> NoReturn:
     except OSError:
         _discard_output()
     click.echo(f"Error: {message}", err=True)
-    sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    sys.exit(exit_status(error))
 
 
 def _flush_output() -> None:

@@ -13,13 +13,14 @@ from .running import BeamCommand, finish, run_options
 
 @click.command("annotate", cls=BeamCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write, or to replace.")
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write in.")
 @click.option("--job", "jobs", type=click.Choice(JOBS), multiple=True, required=True, help="May be given again.")
 @click.option(
     "--format", "output_format", type=click.Choice(OUTPUT_FORMATS), help="[default: jsonl; parquet for Parquet input]"
 )
 @click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
 @click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
+@click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that this run does not have.")
 @job_options("models", "scorer", "locale", "confidence")
 @run_options
 def command(
@@ -29,6 +30,7 @@ def command(
     output_format: str | None,
     compress: str | None,
     field_prefix: str,
+    delete: bool,
     options: JobOptions,
     reading: ReadOptions,
     running: RunOptions,
@@ -45,7 +47,7 @@ def command(
         output,
         jobs,
         reading=reading,
-        writing=WriteOptions(output_format, compress, field_prefix),
+        writing=WriteOptions(output_format, compress, field_prefix, delete),
         running=running,
         model=options.models,
         scorer=options.scorer,

@@ -48,7 +48,7 @@ def command(text: tuple[str, ...], jobs: tuple[str, ...], rows: int, as_json: bo
         click.echo("\n\n".join(blocks) or "There is nothing to decide in this text.")
 
 
-def _described(decision: "Decision", text: str, rows: int) -> Iterator[str]:
+def _described(decision: Decision, text: str, rows: int) -> Iterator[str]:
     before = text[max(decision.start - _CONTEXT_CHARACTERS, 0) : decision.start]
     after = text[decision.end : decision.end + _CONTEXT_CHARACTERS]
     place = " ".join(f"{before}[{text[decision.start : decision.end]}]{after}".split())
@@ -73,7 +73,7 @@ def _chances(probabilities: Mapping[str, float]) -> str:
     return ", ".join(f"{label} {chance:.2f}" for label, chance in likeliest) or "the scorer has no answer"
 
 
-def _result(decision: "Decision") -> str:
+def _result(decision: Decision) -> str:
     if decision.label is None:
         return "left as it is"
     return decision.label if decision.replacement is None else f'{decision.label}, written "{decision.replacement}"'

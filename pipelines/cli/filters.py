@@ -4,7 +4,6 @@ import click
 
 from pwsd.settings import JobOptions
 
-from ..own_process import tuned_process
 from .options import job_options
 
 _FILE = click.argument("file", default="-")
@@ -48,7 +47,6 @@ def tag(file: str, options: JobOptions) -> None:
 
 
 def _run(job: str, file: str, diff: bool, options: JobOptions) -> None:
-    with tuned_process():
-        from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
+    from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
 
-        filter_file(job, file, diff, options)
+    filter_file(job, file, diff, options)

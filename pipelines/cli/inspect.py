@@ -43,7 +43,7 @@ def command(path: str, head: str | None, position: str | None, rules: bool, top:
     click.echo("\n".join(lines))
 
 
-def _summary(model: "Model", rows: "pa.Table", limit: int | None) -> Iterator[str]:
+def _summary(model: Model, rows: pa.Table, limit: int | None) -> Iterator[str]:
     import pyarrow.compute as pc
 
     manifest = model.manifest
@@ -69,7 +69,7 @@ def _summary(model: "Model", rows: "pa.Table", limit: int | None) -> Iterator[st
         yield from _rule_lines(_rules(model, rows)[:_RULES_IN_SUMMARY], indent=2)
 
 
-def _chosen(rows: "pa.Table", head: str | None, position: str | None) -> "pa.Table":
+def _chosen(rows: pa.Table, head: str | None, position: str | None) -> pa.Table:
     import pyarrow.compute as pc
 
     for column, wanted in ("head", head), ("position", position):
@@ -82,7 +82,7 @@ def _chosen(rows: "pa.Table", head: str | None, position: str | None) -> "pa.Tab
     return rows
 
 
-def _commonest_entries(rows: "pa.Table", limit: int | None) -> Iterator[tuple[str, ...]]:
+def _commonest_entries(rows: pa.Table, limit: int | None) -> Iterator[tuple[str, ...]]:
     """Yield head, position, word and the counts by label."""
     order = [("count_sum", "descending"), *((name, "ascending") for name in _ENTRY)]
     commonest = rows.group_by(_ENTRY).aggregate([("count", "sum")]).sort_by(order)[:limit]
@@ -91,12 +91,12 @@ def _commonest_entries(rows: "pa.Table", limit: int | None) -> Iterator[tuple[st
         yield *entry, counts_text({row["label"]: row["count"] for row in labels})
 
 
-def _entry_lines(rows: "pa.Table", limit: int | None) -> list[str]:
+def _entry_lines(rows: pa.Table, limit: int | None) -> list[str]:
     entries = [(head or "*", *rest) for head, *rest in _commonest_entries(rows, limit)]
     return columns([(*_ENTRY, "counts"), *entries], indent=0)
 
 
-def _rules(model: "Model", rows: "pa.Table") -> "pa.Table":
+def _rules(model: Model, rows: pa.Table) -> pa.Table:
     from pwsd.scorers.decision_list import DecisionList
 
     scorer = model.scorer("decision-list")
@@ -104,7 +104,7 @@ def _rules(model: "Model", rows: "pa.Table") -> "pa.Table":
     return scorer.rules(rows)
 
 
-def _rule_lines(rules: "pa.Table", indent: int = 0) -> list[str]:
+def _rule_lines(rules: pa.Table, indent: int = 0) -> list[str]:
     cells = [
         (f"{strength:.2f}", head or "*", position, word, label, f"{count:,}", f"{others:,}")
         for head, position, word, label, count, others, strength in map(dict.values, rules.to_pylist())

@@ -7,7 +7,7 @@ _LABELS_SHOWN = 5
 
 def columns(rows: Sequence[Sequence[str]], indent: int = 2) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [(" " * indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+    return [(" " * indent + "  ".join(map(str.ljust, row, widths, strict=True))).rstrip() for row in rows]
 
 
 def counts_text(counts: Mapping[str, int]) -> str:

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,13 +11,12 @@ from ..options import (
     INPUT_FORMATS,
     LEAST_WORKER_MEMORY,
     PART_BYTES,
+    QUOTINGS,
     ReadOptions,
     RejectLimit,
     RunOptions,
-    is_local,
     workers_and_memory,
 )
-from ..own_process import tuned_process
 from .options import Callback
 
 if TYPE_CHECKING:
@@ -37,8 +34,7 @@ class BeamCommand(click.Command):
         ours = {flag for parameter in self.get_params(ctx) for flag in (*parameter.opts, *parameter.secondary_opts)}
         flags = [argument.partition("=")[0] for argument in args[: args.index("--") if "--" in args else None]]
         if any(flag.startswith("--") and flag not in ours for flag in flags):
-            with _process_for(_runner_in(args)):
-                args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
+            args, ctx.meta[_BEAM_FLAGS] = _take_beam_flags(args, flags, ours)
         return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -46,15 +42,6 @@ class BeamCommand(click.Command):
         formatter.write_text(
             "Beam's own options are passed on, such as --runner DaskRunner --dask_client_address HOST:PORT."
         )
-
-
-def _runner_in(args: list[str]) -> str | None:
-    words = [word for argument in args for word in argument.split("=", 1)]
-    return dict(pairwise(words)).get("--runner")
-
-
-def _process_for(runner: str | None) -> AbstractContextManager[None]:
-    return tuned_process() if is_local(runner) else nullcontext()
 
 
 def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
@@ -93,7 +80,18 @@ def _size(ctx: click.Context, parameter: click.Parameter, value: str | None) -> 
 
 _OPTIONS: list[Callable[[Callback], Callback]] = [
     click.option(
-        "--text-field", default="text", metavar="NAME", help="The field that holds the text.  [default: text]"
+        "--text-field",
+        default=["text"],
+        multiple=True,
+        metavar="NAME",
+        help="The field that holds the text, or a path such as messages.content. May be given again.  [default: text]",
+    ),
+    click.option("--columns", metavar="NAME,...", help="Name the columns of a table that has no header."),
+    click.option(
+        "--quoting",
+        type=click.Choice(QUOTINGS),
+        default="auto",
+        help='Whether " encloses cells, as spreadsheets write it, or is text.  [default: as each table shows]',
     ),
     click.option("--encoding", default="utf-8", metavar="NAME", help="The inputs' encoding.  [default: utf-8]"),
     click.option("--wrapped", is_flag=True, help="Sentences run on over line ends, up to an empty line."),
@@ -129,10 +127,10 @@ def run_options(callback: Callback) -> Callback:
 
     @wraps(callback)
     def with_options(*arguments: Any, **given: Any) -> Any:
-        reading = ReadOptions(*map(given.pop, ("text_field", "encoding", "wrapped", "input_format", "part_size")))
+        named = {name: given.pop(name) for name in ("text_field", "encoding", "wrapped", "input_format", "quoting")}
+        reading = ReadOptions(part_bytes=given.pop("part_size"), columns=given.pop("columns") or (), **named)
         running = _running(*map(given.pop, ("workers", "memory", "work_dir", "max_rejects", "summary")))
-        with _process_for(running.runner):
-            return callback(*arguments, reading=reading, running=running, **given)
+        return callback(*arguments, reading=reading, running=running, **given)
 
     decorated: Callback = with_options
     for option in reversed(_OPTIONS):
@@ -154,7 +152,7 @@ def _running(
     return RunOptions(workers, memory, work_dir, RejectLimit(max_rejects), summary, values.get("--runner"), passed)
 
 
-def finish(summary: "Summary") -> None:
+def finish(summary: Summary) -> None:
     """Print the closing summary, and exit with the run's status."""
     from ..summary import closing_lines
 

@@ -15,8 +15,8 @@ LINE_FORMATS = ("text", "jsonl")  # They can be read from any line on.
 _HEAD_BYTES = 4096
 _BY_NAME = {
     "jsonl": re.compile(r"\.(jsonl?|ndjson|ldjson)$"),
-    "csv": re.compile(r"\.[ct]sv$"),
-    "parquet": re.compile(r"\.(parquet|parq|pq)$"),
+    "csv": re.compile(r"\.([ctp]sv|tab)$"),
+    "parquet": re.compile(r"\.(parquet|parq|pq)(\.(snappy|brotli|lz4))?$"),
     "wet": re.compile(r"(\.warc)?\.wet$|\.warc$"),
     "mediawiki": re.compile(r"\.xml(?=(-p\d+p\d+)?$)"),
     "text": re.compile(r"\.(txt|text)$"),
@@ -25,12 +25,17 @@ _BY_CONTENT = {
     "wikiextractor": re.compile(rb'\s*<doc id="'),
     "wet": re.compile(rb"WARC/\d\.\d+\r?\n"),
     "mediawiki": re.compile(rb"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]"),
+    "json": re.compile(rb'\s*(\[\s*\{|\{[ \t\r]*\n)\s*"[^"\n]*"\s*:'),
     "jsonl": re.compile(rb'\s*\{\s*"[^"\n]*"\s*:'),
 }
+_ARRAY = re.compile(rb"\s*\[\s*[]{\n]")
+_OBJECT_OF_MANY_LINES = re.compile(rb"\s*\{([^\n]*[,{[])?[ \t\r]*\n")
 _PARQUET = b"PAR1\x15"
 _NO_TEXT = {
     "is compressed; end its name in .gz, .bz2, .xz or .zst, as fits": rb"\x1f\x8b|BZh.1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
-    "is a zip, 7z, tar or Office file; unpack it or save it as text": rb"PK\x03\x04|7z\xbc|.{257}ustar(\0|  \0)",
+    "is an archive or an Office file; unpack it, save it as text, or give it alone as a .zip or .tar": (
+        rb"PK\x03\x04|7z\xbc|.{257}ustar(\0|  \0)"
+    ),
     "is a PDF; save it as text": rb"%PDF-\d",
     "is UTF-32; give --encoding utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff|([^\0]\0\0\0){2}|(\0\0\0[^\0]){2}",
     "is UTF-16; give --encoding utf-16": rb"\xff\xfe|\xfe\xff",
@@ -45,7 +50,9 @@ def reader(input_format: str) -> ModuleType:
 
 def format_by_name(source: Source) -> str | None:
     name = split_compression(source.path)[0].lower()
-    return source.options.input_format or next((kind for kind, suffix in _BY_NAME.items() if suffix.search(name)), None)
+    named = next((kind for kind, suffix in _BY_NAME.items() if suffix.search(name)), None)
+    is_table = source.options.columns and named in (None, "text")
+    return source.options.input_format or ("csv" if is_table else named)
 
 
 def without_suffixes(name: str) -> str:
@@ -69,4 +76,12 @@ def recognize(stream: io.BufferedReader, source: Source) -> tuple[str, io.Buffer
     # WikiExtractor's output has no suffix of its own, so people give it .txt or .xml.
     if shown == "wikiextractor" and not source.options.input_format:
         return shown, decoded
+    if named == "jsonl" and (shown == "json" or _spans_lines(head, source)):
+        return "json", decoded
     return named or shown or "text", decoded
+
+
+def _spans_lines(head: bytes, source: Source) -> bool:
+    """In a file that is called JSON Lines, an unfinished first line is only a broken record."""
+    is_plain_json = split_compression(source.path)[0].lower().endswith(".json")
+    return bool(_ARRAY.match(head) or (is_plain_json and _OBJECT_OF_MANY_LINES.match(head)))

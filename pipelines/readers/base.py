@@ -1,16 +1,22 @@
 """What every reader gives. Reading has two stages: cutting a file into blocks, in order, and parsing each, anywhere."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from pwsd.errors import InputError
+from pwsd.files import open_input
+from pwsd.records import Places
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 
+from ..fields import FieldError
 from ..options import ReadOptions
+from .columns import Texts, texts_in
 
 BLOCK_BYTES = 1 << 20
 MAX_RECORD_BYTES = 16 << 20  # A larger record is set aside.
@@ -24,6 +30,16 @@ class Source(NamedTuple):
 
     path: str
     options: ReadOptions
+    copy: str | None = None  # See `Input.copy`.
+
+    def open(self) -> io.BufferedReader:
+        return open_input(self.path, self.copy)
+
+    def schema(self, others: Iterable[str]) -> pa.Schema:
+        """For a format whose text has no name of its own: it comes last, under the one that the user gave."""
+        names = list(others)
+        names.append(next((field for field in self.options.fields if field not in names), "text"))
+        return pa.schema([(name, pa.string()) for name in names])
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.path}, line {line}: {cause}.")
@@ -37,6 +53,7 @@ class Reject(NamedTuple):
     line: int
     reason: str
     content: bytes
+    position: int = 0  # How many of its block's records come before it.
 
 
 class Row(NamedTuple):
@@ -63,13 +80,15 @@ class Block:
 
 @dataclass(frozen=True)
 class Records:
-    """A parsed block. Plain text has one text of many lines and no `fields`; other formats have a text a record."""
+    """A parsed block. Plain text has one text of many lines and no `fields`; in other formats a record has its own."""
 
     batch: Batch
     count: int
     fields: pa.RecordBatch | pa.LargeStringArray | None  # A table, or JSON objects as they were written.
-    rejects: Sequence[Reject] = field(default=())
+    rejects: Sequence[Reject] = ()
     skipped: int = 0
+    places: Places | None = None  # None where each record has its one text, in a plain field.
+    absent: frozenset[str] = frozenset()  # The fields that no record has.
 
 
 def table_blocks(schema: pa.Schema, entries: Iterable[Row | Reject | None]) -> Iterator[Block]:
@@ -91,7 +110,7 @@ def table_blocks(schema: pa.Schema, entries: Iterable[Row | Reject | None]) -> I
             rows.append(entry)
             size += entry.size
         else:
-            rejects.append(entry)
+            rejects.append(entry._replace(position=len(rows)))
             size += len(entry.content)
     yield block()
 
@@ -102,20 +121,31 @@ def table_of(schema: pa.Schema, rows: Sequence[Sequence[object]]) -> pa.RecordBa
     return pa.RecordBatch.from_arrays(arrays, schema=schema)
 
 
+def without_rows(block: Block, rejects: Mapping[int, Reject]) -> Block:
+    """Set aside some more of a table's rows, given by their places."""
+    if not rejects:
+        return block
+    table: pa.RecordBatch = block.content
+    gone = sorted(rejects)
+    bounds = zip([0, *(row + 1 for row in gone)], [*gone, len(table)], strict=True)
+    kept = pa.concat_batches([table[start:end] for start, end in bounds])  # Arrow cannot filter every type.
+    every = [*block.rejects, *(rejects[row]._replace(position=row) for row in gone)]
+    moved = [
+        reject._replace(position=reject.position - int(np.searchsorted(gone, reject.position))) for reject in every
+    ]
+    lines = [line for row, line in enumerate(block.lines) if row not in rejects]
+    return replace(block, content=kept, lines=lines, rejects=sorted(moved))
+
+
+def texts_of_table(table: pa.RecordBatch, source: Source) -> Texts:
+    try:
+        return texts_in(table, source.options.fields)
+    except FieldError as error:
+        raise InputError(f"In {source.path} {error}.") from None
+
+
 def parse_table(block: Block, source: Source) -> Records:
     table: pa.RecordBatch = block.content
-    texts = Strings.from_arrow(table.column(text_column(table.schema.names, source.options.text_field) or 0))
-    return Records(Batch(texts, source.options.wrapped), len(table), table, block.rejects, block.skipped)
-
-
-def text_column(names: Sequence[str], wanted: str) -> int | None:
-    """Find a column by its exact name, or else whatever the letter case and the spaces around it."""
-    if wanted in names:
-        return names.index(wanted)
-    loose = [name.strip().casefold() for name in names]
-    return loose.index(wanted.casefold()) if wanted.casefold() in loose else None
-
-
-def no_text_field(wanted: str, names: Iterable[str], option: str = "--text-field") -> str:
-    shown = ", ".join(repr(name[:40]) for name in list(names)[:12])
-    return f"there is no field {wanted!r}, only {shown or 'none'}; name the one with the text by {option}"
+    found = texts_of_table(table, source)
+    batch = Batch(Strings.from_arrow(found.texts.view(pa.large_string())), source.options.wrapped)
+    return Records(batch, len(table), table, block.rejects, block.skipped, found.places(len(table)))

@@ -1,34 +1,43 @@
-"""CSV and TSV with a header row. Every cell is kept as the string that it is."""
+"""CSV, TSV and the like, with a header row or with `--columns`. Every cell is kept as the string that it is."""
 
-import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain
 from typing import BinaryIO
 
 import pyarrow as pa
 
-from .base import MAX_RECORD_BYTES, TOO_LARGE, Block, Reject, Source, no_text_field, table_of, text_column
+from pwsd.formats.delimited import (
+    Layout,
+    Quoting,
+    QuotingError,
+    Row,
+    find_header,
+    likely_header,
+    split_rows,
+    without_header,
+)
+
+from ..fields import no_text_field
+from .base import MAX_RECORD_BYTES, Block, Reject, Source, table_of
 from .base import parse_table as parse
+from .columns import text_column
 from .decoding import fault_of, is_utf8, line_blocks, rejected
 
 __all__ = ["blocks", "parse"]
 
-_SEPARATORS = ",\t;|"
-_LINES_ABOVE_HEADER = 20
-_LONGEST_HEADER = 1 << 17
-_UNFINISHED = "unexpected end of data"  # What the csv module says of a quote that is still open.
+_IS_QUOTED = {"auto": None, "csv": True, "none": False}
 
 
 def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
-    csv.field_size_limit(max(csv.field_size_limit(), 8 * MAX_RECORD_BYTES))
     chunks = (data for _, data in line_blocks(stream, source, 1))
     lines = _lines(data := next(chunks, b""))
     if not data.strip():
         return
-    table, skipped = _find_header(lines, source)
-    table.waiting, table.is_sound = lines[table.line - 1 :], _is_sound(data)
+    layout = _layout(lines, source)
+    quoting, skipped = Quoting(layout, _IS_QUOTED[source.options.quoting]), layout.titles
+    table = _Table(source, layout, quoting, layout.first_row + 1, lines[layout.first_row :], _is_sound(data))
     for data in chain(chunks, [b""]):
         yield table.take_block(skipped, is_last=not data)
         table.is_sound = _is_sound(data) and (table.is_sound or not table.waiting)
@@ -38,89 +47,75 @@ def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
 @dataclass
 class _Table:
     source: Source
-    separator: str
-    header: list[str]
+    layout: Layout
+    quoting: Quoting
     line: int  # The number of the first waiting line.
-    is_spaced: bool  # A space follows each separator, as people type it.
-    waiting: list[str] = field(default_factory=list)
-    is_sound: bool = True  # No waiting line is too long or holds a bad byte.
+    waiting: list[str]
+    is_sound: bool  # No waiting line is too long or holds a bad byte.
 
     def take_block(self, skipped: int, is_last: bool) -> Block:
         """Parse the waiting lines, but for a last row whose quote is still open."""
+        is_last = is_last or sum(map(len, self.waiting)) > 2 * MAX_RECORD_BYTES
+        try:
+            is_quoted = self.quoting.is_quoted(self.waiting, self.line, is_last)
+        except QuotingError as error:
+            raise self.source.error(error.line, f"{error}; give --quoting none or --quoting csv") from None
         rows: list[list[str]] = []
         rejects: list[Reject] = []
-        start, width, waiting = 0, len(self.header), self.waiting
-        while start < len(waiting):
-            base, lines = start, map(waiting.__getitem__, range(start, len(waiting)))
-            reader = csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=self.is_spaced)
-            try:
-                for cells in reader:
-                    end = base + reader.line_num
-                    usual = self.is_sound and len(cells) == width and any(cells) and cells != self.header
-                    if usual or self._accepts(cells, start, end, rejects):
-                        rows.append(cells)
-                    start = end
-            except csv.Error as error:
-                if str(error) == _UNFINISHED and not is_last and sum(map(len, waiting[start:])) <= MAX_RECORD_BYTES:
-                    break
-                # Many programs write TSV without quoting, so a text may simply open with a quote.
-                cells = waiting[start].rstrip("\r\n").split("\t")
-                if self.separator != "\t":
-                    reason = f"a quote is misplaced or never closed ({error}); double the quotes within a cell"
-                    rejects.append(self._reject(start, start + 1, reason))
-                elif self._accepts(cells, start, start + 1, rejects):
-                    rows.append(cells)
-                start += 1
-        self.waiting, self.line = waiting[start:], self.line + start
-        schema = pa.schema([(name, pa.string()) for name in self.header])
+        header, end = self.layout.header, 0
+        for row in split_rows(self.waiting, self.layout, is_quoted, is_last):
+            _, end, cells, fault = row
+            if self.is_sound and len(cells) == len(header) and any(cells) and cells != header and not fault:
+                rows.append(cells)
+            elif not "".join(cells).strip():
+                continue
+            elif cells == header and len(header) > 1:  # Files that were joined repeat their header.
+                skipped += 1
+            elif reason := self._fault_of(row, is_quoted):
+                rejects.append(rejected(self.line + row.start, len(rows), reason, self._bytes_of(row), self.source))
+            else:
+                rows.append(cells[: len(header)])
+        self.waiting, self.line = self.waiting[end:], self.line + end
+        schema = pa.schema([(name, pa.string()) for name in _distinct(header)])
         return Block(table_of(schema, rows), (), b"", rejects, skipped)
 
-    def _accepts(self, cells: list[str], start: int, end: int, rejects: list[Reject]) -> bool:
-        """Judge an unusual row, and trim its surplus of empty cells."""
-        width = len(self.header)
-        if not "".join(cells).strip() or cells == self.header:  # Files that were joined repeat their header.
-            return False
-        if not any(cells[width:]):
-            del cells[width:]
-        reason = fault_of(_bytes(self.waiting[start:end]), self.source)
-        if not reason and len(cells) != width:
-            remedy = f"put double quotes around a cell that holds {self.separator!r} or a line break"
-            reason = f"the row and the header have {len(cells)} and {width} cells; {remedy}"
-        if reason:
-            rejects.append(self._reject(start, end, reason))
-        return not reason
+    def _fault_of(self, row: Row, is_quoted: bool) -> str | None:
+        if reason := fault_of(self._bytes_of(row), self.source):
+            return reason
+        fits, separator = self.layout.fits(row.cells), self.layout.separator
+        # Where quoting is not the rule, a row that someone added may simply open with a quote.
+        if row.fault and not (fits and self.quoting.is_judged):
+            return f"a quote is misplaced or never closed ({row.fault}); double the quotes within a cell"
+        if fits:
+            return None
+        remedy = f"put double quotes around a cell that holds {separator!r} or a line break"
+        also = "" if is_quoted else ", and give --quoting csv"
+        return f"the row and the header have {len(row.cells)} and {len(self.layout.header)} cells; {remedy}{also}"
 
-    def _reject(self, start: int, end: int, reason: str) -> Reject:
-        content = _bytes(self.waiting[start:end])
-        return rejected(
-            self.line + start, TOO_LARGE if len(content) > MAX_RECORD_BYTES else reason, content, self.source
-        )
+    def _bytes_of(self, row: Row) -> bytes:
+        return _bytes(self.waiting[row.start : row.end])
 
 
-def _find_header(lines: Sequence[str], source: Source) -> tuple[_Table, int]:
-    """Take the first row that names the text's column. Also count the titles above it."""
-    wanted, titles = source.options.text_field, 0
-    widest: list[str] = []
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER + 1), 1):
-        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            header = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True))
-            if text_column(header, wanted) is not None:
-                if reason := fault_of(_bytes([line]), source):
-                    raise source.error(number, reason)
-                is_spaced = line.count(f"{separator} ") == line.count(separator) > 0
-                return _Table(source, separator, _distinct(header), number + 1, is_spaced), titles
-            widest = header if len(header) > len(widest) and not titles else widest
-        titles += bool(line.strip(f"{_SEPARATORS} \r\n"))
-    raise source.error(1, f"in the header row {no_text_field(wanted, widest)}")
+def _layout(lines: Sequence[str], source: Source) -> Layout:
+    fields, columns = source.options.fields, source.options.columns
+    if columns:
+        return without_header(lines, columns)
+    layout = find_header(lines, lambda row: any(text_column(row, field) is not None for field in fields), source.path)
+    if layout is None:
+        line, names = likely_header(lines)
+        others = "if this is no header, remove the lines above the header, or name the columns by --columns"
+        raise source.error(line, f"in the header row {no_text_field(fields[0], names)} ({others})")
+    if reason := fault_of(_bytes([lines[layout.first_row - 1]]), source):
+        raise source.error(layout.first_row, reason)
+    return layout
 
 
 def _distinct(header: Sequence[str]) -> list[str]:
     """Number the names that repeat, as a JSON object could hold only one of them."""
     names: dict[str, None] = {}
     for name in header:
-        names[
-            next(new for new in chain([name], (f"{name}.{n}" for n in range(1, len(header) + 1))) if new not in names)
-        ] = None
+        numbered = chain([name], (f"{name}.{number}" for number in range(1, len(header) + 1)))
+        names[next(new for new in numbered if new not in names)] = None
     return list(names)
 
 

@@ -66,7 +66,7 @@ def fault_of(record: bytes, source: Source) -> str | None:
     return None
 
 
-def rejected(line: int, reason: str, record: bytes, source: Source) -> Reject:
+def rejected(line: int, position: int, reason: str, record: bytes, source: Source) -> Reject:
     """Set a record aside, in the bytes that the file had."""
     encoding = source.options.encoding
     if encoding != UTF_8:
@@ -75,7 +75,7 @@ def rejected(line: int, reason: str, record: bytes, source: Source) -> Reject:
             record = text.encode(encoding, "surrogateescape").removeprefix("".encode(encoding))
         except UnicodeError:  # The file was UTF-8 by its byte-order mark.
             pass
-    return Reject(line, reason, record)
+    return Reject(line, reason, record, position)
 
 
 class _Transcoded(io.RawIOBase):

@@ -4,24 +4,28 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pwsd.records import Places
 from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 
+from ..fields import FieldError, fields_in, texts_of
 from ..json_shapes import read_objects
-from .base import MAX_NESTING, MAX_RECORD_BYTES, Block, Records, Source, no_text_field
+from .base import MAX_NESTING, MAX_RECORD_BYTES, Block, Records, Source
 from .decoding import fault_of, is_utf8, line_blocks, rejected
 
+LINE_BREAK = re.compile(rb"[\r\n][ \t\r\n]*")
 _BYTES_WORTH_ARROW = 16 << 10
 _SPACE = " \t\r\n"
 _NO_BRACKET = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"?|[^][{}"]++)++', re.DOTALL)
 _BRACE_BIT = ord("{") - ord("[")
+_DECODER = json.JSONDecoder(parse_int=float)  # Python refuses to read very long whole numbers.
 
 
 class _UnreadableError(Exception):
@@ -33,11 +37,14 @@ def blocks(stream: BinaryIO, source: Source, line: int = 1, context: bytes = b""
 
 
 def parse(block: Block, source: Source) -> Records:
-    return _parse_whole(block.content, source) or _parse_by_line(block, source)
+    data: bytes = block.content
+    return parse_lines(data, source) or parse_each(zip(block.lines, io.BytesIO(data), strict=False), source)
 
 
-def _parse_whole(data: bytes, source: Source) -> Records | None:
-    if not _BYTES_WORTH_ARROW <= len(data) <= MAX_RECORD_BYTES or not is_utf8(data):
+def parse_lines(data: bytes, source: Source) -> Records | None:
+    """Read lines that are all sound, and have their one text in a plain field."""
+    [field, *others] = source.options.fields
+    if others or not _BYTES_WORTH_ARROW <= len(data) <= MAX_RECORD_BYTES or not is_utf8(data):
         return None
     view = np.frombuffer(data, np.uint8)
     offsets = np.concatenate([[0], np.flatnonzero(view[:-1] == ord("\n")) + 1, [len(data)]])
@@ -51,7 +58,7 @@ def _parse_whole(data: bytes, source: Source) -> Records | None:
     if not pc.all(pc.and_(pc.starts_with(objects, "{"), pc.ends_with(objects, "}"))).as_py():
         return None
     try:
-        texts = read_objects(data, pa.schema([(source.options.text_field, pa.string())]), "ignore").column(0)
+        texts = read_objects(data, pa.schema([(field, pa.string())]), "ignore").column(0)
     except pa.ArrowInvalid:
         return None
     if texts.null_count or len(texts) != len(objects):
@@ -59,41 +66,55 @@ def _parse_whole(data: bytes, source: Source) -> Records | None:
     return Records(Batch(Strings.from_arrow(texts), source.options.wrapped), len(texts), objects)
 
 
-def _parse_by_line(block: Block, source: Source) -> Records:
-    texts, objects, rejects = [], [], []
-    for number, line in zip(block.lines, io.BytesIO(block.content), strict=False):
+def parse_each(entries: Iterable[tuple[int, bytes]], source: Source) -> Records:
+    """Read records as they were written, each with the number of its first line."""
+    fields = source.options.fields
+    absent = set(fields if len(fields) > 1 else ())
+    texts: list[dict[str, bytes]] = []
+    objects: list[bytes] = []
+    rejects = []
+    for number, entry in entries:
         # Files that were joined keep their byte-order marks.
-        if written := line.removeprefix(codecs.BOM_UTF8).strip(_SPACE.encode()):
+        if written := entry.removeprefix(codecs.BOM_UTF8).strip(_SPACE.encode()):
             try:
-                texts.append(_text_of(written, source))
-                objects.append(written)
-            except _UnreadableError as reason:
-                rejects.append(rejected(number, str(reason), line, source))
-    batch = Batch(Strings.of_bytes(texts), source.options.wrapped)
-    return Records(batch, len(texts), Strings.of_bytes(objects).to_arrow(), rejects)
+                record = _record(written, source)
+                texts.append(
+                    {path: _encoded(text, path or fields[0]) for path, text in texts_of(record, fields).items()}
+                )
+            except (_UnreadableError, FieldError) as reason:
+                rejects.append(rejected(number, len(objects), str(reason), entry, source))
+                continue
+            objects.append(LINE_BREAK.sub(b" ", written) if b"\n" in written else written)
+            absent -= fields_in(record, absent) if absent else absent
+    batch = Batch(Strings.of_bytes([text for some in texts for text in some.values()]), source.options.wrapped)
+    written_objects = Strings.of_bytes(objects).to_arrow()
+    return Records(batch, len(objects), written_objects, rejects, 0, Places.of(texts), frozenset(absent))
 
 
-def _text_of(line: bytes, source: Source) -> bytes:
-    field = source.options.text_field
-    if reason := fault_of(line, source):
+def _record(written: bytes, source: Source) -> dict[str, Any]:
+    if reason := fault_of(written, source):
         raise _UnreadableError(reason)
-    if _is_too_deep(line):
+    if _is_too_deep(written):
         raise _UnreadableError(f"the record is nested more than {MAX_NESTING} levels deep; flatten it")
     try:
-        record = json.loads(line.decode(), parse_int=float)  # Python refuses to read very long whole numbers.
+        record = _DECODER.decode(written.decode())
     except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise _UnreadableError(f"the JSON is broken ({cause}); write one whole object on each line") from None
+        cause, place = error.msg.removesuffix(" at"), f"column {error.colno}"
+        if b"\n" in written:
+            raise _UnreadableError(f"the JSON is broken ({cause} at {place} of its line {error.lineno})") from None
+        raise _UnreadableError(
+            f"the JSON is broken ({cause} at {place}); write one whole object on each line"
+        ) from None
     if not isinstance(record, dict):
-        raise _UnreadableError("the JSON is not an object; write one object on each line")
-    if field not in record:
-        raise _UnreadableError(no_text_field(field, record))
-    if not isinstance(record[field], str):
-        raise _UnreadableError(f"the field {field!r} is {'null' if record[field] is None else 'not a string'}")
+        raise _UnreadableError("the JSON is not an object; write each record as one")
+    return record
+
+
+def _encoded(text: str, path: str) -> bytes:
     try:
-        return record[field].encode()
+        return text.encode()
     except UnicodeEncodeError:
-        raise _UnreadableError(f"the field {field!r} holds half of a surrogate pair, which is no character") from None
+        raise _UnreadableError(f"the field {path!r} holds half of a surrogate pair, which is no character") from None
 
 
 def _is_too_deep(line: bytes) -> bool:

@@ -11,50 +11,49 @@ import pyarrow.parquet as pq
 from pwsd.errors import InputError
 
 from ..json_encoding import json_objects
+from ..parquet_footer import readable, with_opaque_types
 from .base import (
     BLOCK_BYTES,
     MAX_RECORD_BYTES,
     MAX_SET_ASIDE_BYTES,
     Block,
+    Records,
     Reject,
     Source,
-    no_text_field,
-    table_of,
-    text_column,
+    parse_table,
+    texts_of_table,
+    without_rows,
 )
-from .base import parse_table as parse
+from .columns import Texts, text_column
 from .decoding import fault_of
 
-__all__ = ["blocks", "parse"]
-
 _MOST_ROWS = 4096  # A column of repeated values is far larger in memory than the file says.
-_TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view(), pa.binary(), pa.large_binary(), pa.null())
 
 
 def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
     if not stream.seekable():
-        raise InputError(f"{source.path} is a Parquet file within an archive; unpack it first.")
+        raise InputError(f"{source.path} is a Parquet file that was compressed as a whole; unpack it first.")
     try:
-        file = pq.ParquetFile(stream, buffer_size=BLOCK_BYTES, pre_buffer=False, page_checksum_verification=True)
-        column, row = _text_column(file.schema_arrow, source), 1
+        metadata, row = pq.read_metadata(stream), 1
+        options = {"buffer_size": BLOCK_BYTES, "pre_buffer": False, "page_checksum_verification": True}
+        file = pq.ParquetFile(stream, metadata=readable(metadata), **options)
+        schema = with_opaque_types(file.schema_arrow, metadata)
         for rows in _batches(file, source):
-            yield _block(rows, column, row, source)
-            row += len(rows)
+            yield Block(rows if rows.schema == schema else rows.cast(schema), range(row, row := row + len(rows)))
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise InputError(f"{source.path} is truncated, damaged or no Parquet file ({cause}); copy it again.") from None
     if row == 1:
-        yield Block(table_of(file.schema_arrow, []), [])
+        yield Block(pa.record_batch([pa.nulls(0, field.type) for field in schema], schema), [])
 
 
-def _text_column(schema: pa.Schema, source: Source) -> int:
-    wanted = source.options.text_field
-    if (column := text_column(schema.names, wanted)) is None:
-        raise InputError(f"In {source.path} {no_text_field(wanted, schema.names)}.")
-    kind = schema.field(column).type
-    if (kind.value_type if pa.types.is_dictionary(kind) else kind) not in _TEXT_TYPES:
-        raise InputError(f"In {source.path} the field {wanted!r} holds {kind}; name one of strings by --text-field.")
-    return column
+def parse(block: Block, source: Source) -> Records:
+    table: pa.RecordBatch = block.content
+    reasons = _faults(texts_of_table(table, source), block, source)
+    rejects = {
+        row: Reject(block.lines[row], why, _as_json(table[row : row + 1], source)) for row, why in reasons.items()
+    }
+    return parse_table(without_rows(block, rejects), source)
 
 
 def _batches(file: pq.ParquetFile, source: Source) -> Iterator[pa.RecordBatch]:
@@ -72,22 +71,18 @@ def _batches(file: pq.ParquetFile, source: Source) -> Iterator[pa.RecordBatch]:
         row += group.num_rows
 
 
-def _block(rows: pa.RecordBatch, column: int, first: int, source: Source) -> Block:
-    texts, numbers = rows.column(column).cast(pa.large_binary()), range(first, first + len(rows))
-    longest = pc.max(pc.binary_length(texts)).as_py() or 0
-    if not texts.null_count and longest <= MAX_RECORD_BYTES and _are_strings(texts):
-        return Block(rows, numbers)
-    if longest > MAX_SET_ASIDE_BYTES:
-        raise source.endless_record(first + int(np.nanargmax(pc.binary_length(texts).to_numpy(zero_copy_only=False))))
-    null = f"the field {source.options.text_field!r} is null"
-    reasons = [null if text is None else fault_of(text, source) for text in texts.to_pylist()]
-    rejects = [
-        Reject(number, reason, _as_json(rows.slice(at, 1), column, texts.slice(at, 1)))
-        for at, (number, reason) in enumerate(zip(numbers, reasons, strict=True))
-        if reason
-    ]
-    kept = [number for number, reason in zip(numbers, reasons, strict=True) if not reason]
-    return Block(rows.filter(pa.array([not reason for reason in reasons])), kept, b"", rejects)
+def _faults(found: Texts, block: Block, source: Source) -> dict[int, str]:
+    """Say of each row that cannot be read, why."""
+    is_null = np.ones(len(block.lines), np.bool_)
+    is_null[found.rows] = is_null[found.textless] = False
+    reasons = dict.fromkeys(np.flatnonzero(is_null).tolist(), f"the field {source.options.fields[0]!r} is null")
+    lengths = pc.binary_length(found.texts).to_numpy()
+    if (longest := lengths.max(initial=0)) > MAX_SET_ASIDE_BYTES:
+        raise source.endless_record(block.lines[found.rows[lengths.argmax()]])
+    if longest > MAX_RECORD_BYTES or not _are_strings(found.texts):
+        texts = zip(found.rows.tolist(), found.texts.to_pylist(), strict=True)
+        reasons |= {row: reason for row, text in texts if (reason := fault_of(text, source))}
+    return reasons
 
 
 def _are_strings(texts: pa.LargeBinaryArray) -> bool:
@@ -98,7 +93,11 @@ def _are_strings(texts: pa.LargeBinaryArray) -> bool:
     return True
 
 
-def _as_json(row: pa.RecordBatch, column: int, text: pa.LargeBinaryArray) -> bytes:
-    """A row has no bytes of its own, so write it as a line of JSON, with the text's bytes as they are."""
-    [written] = json_objects(row.set_column(column, row.schema.names[column], text.view(pa.large_string())))
+def _as_json(row: pa.RecordBatch, source: Source) -> bytes:
+    """A row has no bytes of its own, so write it as a line of JSON, with the texts' bytes as they are."""
+    for field in source.options.fields:
+        at = text_column(row.schema.names, field)
+        if at is not None and not row.field(at).type.num_fields:
+            row = row.set_column(at, row.field(at).name, row.column(at).cast(pa.large_binary()).view(pa.large_string()))
+    [written] = json_objects(row)
     return written.as_buffer().to_pybytes() + b"\n"

@@ -8,18 +8,20 @@ from pwsd.strings import Strings
 from pwsd.text.batch import Batch
 from pwsd.text.context import context_after
 
-from .base import MAX_RECORD_BYTES, Block, Records, Source
+from .base import MAX_RECORD_BYTES, Block, Records, Reject, Source
 from .decoding import fault_of, is_utf8, line_blocks, rejected
 
 
 def blocks(stream: BinaryIO, source: Source, line: int = 1, context: bytes = b"") -> Iterator[Block]:
     for lines, data in line_blocks(stream, source, line, paragraphs=source.options.wrapped):
-        rejects = []
+        rejects: list[Reject] = []
         if len(data) > MAX_RECORD_BYTES or not is_utf8(data):
-            kept = []
+            kept: list[bytes] = []
             for number, record in enumerate(io.BytesIO(data), lines.start):
                 if reason := fault_of(record, source):
-                    rejects.append(rejected(number, reason, record, source))
+                    rejects.append(rejected(number, len(kept) - len(rejects), reason, record, source))
+                    # An empty line keeps the later ones in place, and keeps its neighbours apart.
+                    kept.append(b"\r\n" if record.endswith(b"\r\n") else b"\n")
                 else:
                     kept.append(record)
             data = b"".join(kept)

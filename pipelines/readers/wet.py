@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-import pyarrow as pa
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
@@ -24,8 +23,7 @@ _MOST_HEADER_BYTES = 1 << 20
 
 
 def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
-    names = [*_NAMED, "warc_headers", source.options.text_field]
-    return table_blocks(pa.schema([(name, pa.string()) for name in names]), _entries(stream, source))
+    return table_blocks(source.schema([*_NAMED, "warc_headers"]), _entries(stream, source))
 
 
 def _entries(stream: BinaryIO, source: Source) -> Iterator[Row | Reject | None]:
@@ -38,7 +36,7 @@ def _entries(stream: BinaryIO, source: Source) -> Iterator[Row | Reject | None]:
         try:
             headers = loader.parse_record_stream(io.BytesIO(head), None, "warc", no_record_parse=True).rec_headers
             length = int(headers.get_header("Content-Length", "none"))
-        except (ArchiveLoadFailed, ValueError):
+        except ArchiveLoadFailed, ValueError:
             length = -1
         if length > MAX_SET_ASIDE_BYTES:
             raise source.endless_record(line)

@@ -33,7 +33,7 @@ def plain_text(markup: str) -> str:
     try:
         # Unbalanced quotes for italics are common, and would keep the parser from closing the tags around them.
         text = "".join(_prose(mwparserfromhell.parse(markup, skip_style_tags=True)))
-    except (mwparserfromhell.parser.ParserError, RecursionError):
+    except mwparserfromhell.parser.ParserError, RecursionError:
         raise MarkupError("the page's markup is nested too deeply to be read") from None
     lines = (" ".join(filter(None, line.strip().split(" "))) for line in text.split("\n"))
     return "\n".join(filter(None, lines))

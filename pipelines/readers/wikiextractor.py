@@ -1,11 +1,9 @@
-"""WikiExtractor's `<doc>` output. It looks like XML but is not escaped as such. With --json it writes JSON Lines."""
+"""WikiExtractor's `<doc>` output. It looks like XML but need not be well formed. With --json it writes JSON Lines."""
 
 import html
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
-
-import pyarrow as pa
 
 from .base import MAX_SET_ASIDE_BYTES, Block, Reject, Row, Source, table_blocks
 from .base import parse_table as parse
@@ -16,12 +14,13 @@ __all__ = ["blocks", "parse"]
 _ATTRIBUTES = ("id", "url", "title")
 _OPENING = b"\n<doc "
 _DOCUMENT = re.compile(r"<doc (.*)>[ \t\r]*\n((?s:.*))^</doc>\s*", re.MULTILINE)
+_ESCAPE = re.compile("&(?:amp|lt|gt|quot|#x27);")
 _ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?= \w+="|$)')  # A title may hold bare quotes.
 
 
 def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
-    schema = pa.schema([(name, pa.string()) for name in (*_ATTRIBUTES, source.options.text_field)])
-    return table_blocks(schema, (_row(line, data, source) for line, data in _documents(stream, source) if data.strip()))
+    rows = (_row(line, data, source) for line, data in _documents(stream, source) if data.strip())
+    return table_blocks(source.schema(_ATTRIBUTES), rows)
 
 
 def _documents(stream: BinaryIO, source: Source) -> Iterator[tuple[int, bytes]]:
@@ -41,6 +40,11 @@ def _documents(stream: BinaryIO, source: Source) -> Iterator[tuple[int, bytes]]:
 def _row(line: int, data: bytes, source: Source) -> Row | Reject:
     reason = fault_of(data, source)
     if reason or not (document := _DOCUMENT.fullmatch(data.decode())):
-        return rejected(line, reason or "the text does not stand between <doc ...> and </doc> lines", data, source)
-    attributes = {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(document[1][:4096])}
-    return Row(line, len(data), [*map(attributes.get, _ATTRIBUTES), document[2].strip("\r\n")])
+        return rejected(line, 0, reason or "the text does not stand between <doc ...> and </doc> lines", data, source)
+    attributes = {name: _unescaped(value) for name, value in _ATTRIBUTE.findall(document[1][:4096])}
+    return Row(line, len(data), [*map(attributes.get, _ATTRIBUTES), _unescaped(document[2].strip("\r\n"))])
+
+
+def _unescaped(text: str) -> str:
+    """Older versions escape nothing, so only what WikiExtractor itself writes counts as an escape."""
+    return _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)

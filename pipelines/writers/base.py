@@ -18,11 +18,12 @@ class Annotated:
     records: Records
     found: Sequence[Annotations]
 
-    def with_fields(self, text_field: str) -> "Annotated":
+    def with_fields(self, text_field: str) -> Annotated:
         """Make a record of each line of plain text. Other records have their fields already."""
         if self.records.fields is not None:
             return self
-        lines, found = split_lines(self.records.batch, self.found)
+        stand_ins = [reject.position + earlier for earlier, reject in enumerate(self.records.rejects)]
+        lines, found = split_lines(self.records.batch, self.found, stand_ins)
         fields = pa.record_batch([lines.texts.to_arrow().cast(pa.string())], [text_field])
         return Annotated(replace(self.records, batch=lines, fields=fields), found)
 
@@ -35,6 +36,12 @@ class Layout:
     added: tuple[str, ...]  # The names of the annotations and, where a job edits, of the rewritten text.
     compression: str | None
     shape: Shape = None  # Of a JSON input's records, for Parquet.
+    is_parquet: bool = False  # The input is.
+
+    @property
+    def text_field(self) -> str:
+        """The name that a line of plain text gets."""
+        return self.source.options.fields[0]
 
     @property
     def rewrites(self) -> bool:

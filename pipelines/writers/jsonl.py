@@ -3,14 +3,15 @@
 import json
 from collections.abc import Iterable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pwsd.files import create
-from pwsd.records import annotations_to_json
+from pwsd.records import Places, annotations_to_json
 from pwsd.rewrite import rewrite
 
-from ..json_encoding import concatenated, content_of, json_key, json_members, json_strings
+from ..json_encoding import comma_separated, concatenated, content_of, json_key, json_members, json_strings
 from .base import Annotated, Layout
 
 
@@ -18,11 +19,11 @@ def write(path: str, blocks: Iterable[Annotated], layout: Layout) -> None:
     with create(path, layout.compression) as file:
         for block in blocks:
             if block.records.count:
-                file.write(content_of(_lines(block.with_fields(layout.source.options.text_field), layout)))
+                file.write(content_of(_lines(block.with_fields(layout.text_field), layout)))
 
 
 def _lines(block: Annotated, layout: Layout) -> pa.LargeStringArray:
-    batch = block.records.batch
+    batch, places = block.records.batch, block.records.places
     fields: pa.RecordBatch | pa.LargeStringArray = block.records.fields
     if isinstance(fields, pa.RecordBatch):
         layout.check_unused(fields.schema.names)
@@ -30,10 +31,21 @@ def _lines(block: Annotated, layout: Layout) -> pa.LargeStringArray:
     else:
         _check_objects(fields, layout)
         parts = [pc.binary_slice(fields.view(pa.large_binary()), 0, -1).view(pa.large_string())]
-    parts += ["," + json_key(layout.added[0]), annotations_to_json(batch, block.found).to_arrow()]
+    parts += ["," + json_key(layout.added[0]), annotations_to_json(batch, block.found, places).to_arrow()]
     if layout.rewrites:
-        parts += ["," + json_key(layout.added[1]), json_strings(rewrite(batch, block.found))]
+        parts += ["," + json_key(layout.added[1]), _by_path(json_strings(rewrite(batch, block.found)), places)]
     return concatenated([*parts, "}\n"])
+
+
+def _by_path(texts: pa.LargeStringArray, places: Places | None) -> pa.LargeStringArray:
+    """Return an object of each record's texts, or the sole text of a plain field."""
+    if places is None:
+        return texts
+    is_plain = np.diff(places.paths.offsets) == 0
+    members = pc.if_else(is_plain, texts, concatenated([json_strings(places.paths), ":", texts]))
+    joined = comma_separated(members, places.first)
+    plain_before = np.append(0, is_plain.cumsum())
+    return pc.if_else(np.diff(plain_before[places.first]) > 0, joined, concatenated(["{", joined, "}"]))
 
 
 def _check_objects(objects: pa.LargeStringArray, layout: Layout) -> None:

@@ -37,7 +37,7 @@ class Sampler:
     per_head: int
 
     @classmethod
-    def of(cls, task: Task, seeds: Examples) -> "Sampler":
+    def of(cls, task: Task, seeds: Examples) -> Sampler:
         files, labelled = train(_only(task, "pwsd"), seeds).files, seeds.sites.take(seeds.sites.label != 0)
         heads, labels = np.unique(np.unique(np.stack([labelled.head, labelled.label]), axis=1)[0], return_counts=True)
         heads = heads[labels > 1]

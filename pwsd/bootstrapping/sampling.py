@@ -28,11 +28,11 @@ class Sample:
         return len(self.head)
 
     @classmethod
-    def empty(cls) -> "Sample":
+    def empty(cls) -> Sample:
         return cls(np.empty(0, np.uint64), np.empty(0, np.uint64), Strings.of(()), np.empty(0, np.int32))
 
     @classmethod
-    def of(cls, tokens: Tokens, sites: Sites) -> "Sample":
+    def of(cls, tokens: Tokens, sites: Sites) -> Sample:
         token = tokens.end.searchsorted(sites.start, "right")
         bounds = np.concatenate([[0], np.flatnonzero(tokens.has(SENTENCE_START)), [len(tokens)]])
         following = bounds.searchsorted(token, "right")
@@ -47,7 +47,7 @@ class Sample:
         )
 
     @classmethod
-    def drawn(cls, parts: Sequence["Sample"], per_head: int) -> "Sample":
+    def drawn(cls, parts: Sequence[Sample], per_head: int) -> Sample:
         """Keep at most so many sites of each head. A sentence that stands twice counts once."""
         head, draw, start = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("head", "draw", "start")
@@ -60,7 +60,7 @@ class Sample:
         )
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Sample":
+    def from_bytes(cls, content: bytes) -> Sample:
         head, draw, data, offsets, start = np.load(io.BytesIO(content)).values()
         return cls(head, draw, Strings(data, offsets), start)
 

@@ -18,7 +18,7 @@ class SecondOpinion:
     probabilities: Doubles
 
     @classmethod
-    def of(cls, scorer: Scorer, raw: Sites) -> "SecondOpinion":
+    def of(cls, scorer: Scorer, raw: Sites) -> SecondOpinion:
         """Seeds seldom come at natural frequencies, so find those of each head by expectation maximization."""
         scores, table = scorer.score(raw), scorer.table
         entries, head = np.unique(table.head_entries(raw), return_inverse=True)

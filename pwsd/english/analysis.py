@@ -59,7 +59,7 @@ class Analyser:
         self._rules = word_rules(lexicon)
 
     @classmethod
-    def load(cls, folder: Path) -> "Analyser":
+    def load(cls, folder: Path) -> Analyser:
         return cls(Lexicon.load(folder), Network.load(folder))
 
     def analyse(self, tokens: Tokens) -> Analysis:

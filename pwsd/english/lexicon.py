@@ -38,7 +38,7 @@ class Lexicon:
     stems: Ints  # [pair, inflected or base]
 
     @classmethod
-    def load(cls, folder: Path) -> "Lexicon":
+    def load(cls, folder: Path) -> Lexicon:
         with np.load(folder / "lexicon.npz") as stored:
             return cls(**stored)
 

@@ -34,7 +34,7 @@ class Network:
     output_biases: Ints
 
     @classmethod
-    def load(cls, folder: Path) -> "Network":
+    def load(cls, folder: Path) -> Network:
         with np.load(folder / "network.npz") as stored:
             return cls(**{**stored, "weights": _aligned(stored["weights"])})
 

@@ -13,6 +13,6 @@ _CLASSES = {
 }
 
 
-def scorer_class(name: str) -> type["Scorer"]:
+def scorer_class(name: str) -> type[Scorer]:
     module, class_name = _CLASSES[name]
     return getattr(import_module(f"{__name__}.{module}"), class_name)

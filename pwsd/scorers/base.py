@@ -82,7 +82,7 @@ class Scorer(ABC):
         """Return what must be counted for this scorer, besides `ALL_SITES` and `HEAD`."""
 
     @staticmethod
-    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list["Counts"]:
+    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list[Counts]:
         """Return further rows, whose features only the tagged examples can tell."""
         return []
 

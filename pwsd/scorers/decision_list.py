@@ -47,7 +47,7 @@ class DecisionList(Scorer):
         return design.rules
 
     @staticmethod
-    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list["Counts"]:
+    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list[Counts]:
         return [RulePairs(FeatureSet(design.rules)).count(sites, settings)] if design.pair_rules else []
 
     def score(self, sites: Sites) -> Scores:
@@ -102,7 +102,7 @@ class DecisionList(Scorer):
             evidence.append(Evidence(feature, int(found.entry[at]), sign * float(found.strength[at])))
         return evidence
 
-    def rules(self, rows: "pa.Table") -> "pa.Table":
+    def rules(self, rows: pa.Table) -> pa.Table:
         """Return the list itself, strongest first, given the model's `rows()`.
 
         The columns are head, position, word, label, count, others and log_likelihood.

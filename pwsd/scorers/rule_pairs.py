@@ -51,7 +51,7 @@ class RulePairs:
         keys = _pair_keys(places, np.ascontiguousarray(usable.T), sites.head, self._values(sites), *described)
         return places[0], places[1], places[2], keys
 
-    def count(self, sites: Sites, settings: BuildSettings) -> "Counts":
+    def count(self, sites: Sites, settings: BuildSettings) -> Counts:
         """Count the pairs of labelled sites that make a rule."""
         from pwsd.tables.counts import Counts, merge_counts  # Not at the top: only building needs Arrow.
 

@@ -29,12 +29,12 @@ class Counts:
     def __len__(self) -> int:
         return len(self.count)
 
-    def take(self, rows: slice | Mask) -> "Counts":
+    def take(self, rows: slice | Mask) -> Counts:
         if isinstance(rows, slice):
             return Counts(self.strings, self.ids[:, rows], self.count[rows])
         return Counts(self.strings, self.ids.compress(rows, axis=1), self.count[rows])
 
-    def compacted(self) -> "Counts":
+    def compacted(self) -> Counts:
         """Drop the strings that no row uses."""
         used = Ranking.of(self.ids, len(self.strings), with_zero=True)
         return Counts(self.strings.take(used.values), renumbered(self.ids, used.ranks), self.count)
@@ -57,7 +57,7 @@ class Counts:
         place = bisect_left(range(len(self.strings) - 1), position, key=self.strings.__getitem__)
         return self.ids[POSITION_COLUMN] == (place if self.strings[place] == position else -1)
 
-    def blocks(self, rows: int) -> Iterator["Counts"]:
+    def blocks(self, rows: int) -> Iterator[Counts]:
         """Cut into self-contained blocks of about so many rows, between entries."""
         start = 0
         while start < len(self):

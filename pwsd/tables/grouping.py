@@ -20,7 +20,7 @@ class Ranking:
     ranks: Ints  # Each value's place in `values`.
 
     @classmethod
-    def of(cls, columns: Ints, limit: int, with_zero: bool = False) -> "Ranking":
+    def of(cls, columns: Ints, limit: int, with_zero: bool = False) -> Ranking:
         """`columns` is [column, row], and its values are below `limit`."""
         ranks, values = np.zeros(limit, np.int32), np.empty(limit + 1, np.int32)
         ranks[0] = with_zero

@@ -1,5 +1,6 @@
 """Keep arrays that are slow to derive from a model in the user's cache folder, and memory-map them."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -9,19 +10,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from pwsd.files import user_cache
 
-_LAYOUT = 1  # Raise it when the derived arrays change their meaning.
+_CHECKSUMS = "checksums.json"
+_LAYOUT = 2  # Raise it when the derived arrays change their meaning.
 _FOLDERS_KEPT = 12  # Nightly rebuilds must not fill the disk.
 
 Arrays = Mapping[str, Any]
 
 
 def cached_arrays(name: str, derive: Callable[[], Arrays]) -> Arrays:
-    """Return what `derive` gives. The cache only saves time: where it cannot be read or written, derive again."""
+    """Return what `derive` gives. The cache only saves time: where it is damaged or out of reach, derive again."""
     folder = user_cache() / "index" / f"{name}-{_LAYOUT}"
-    with suppress(OSError, ValueError, EOFError):
+    with suppress(OSError, ValueError):
         return _load(folder)
     arrays = derive()
     with suppress(OSError):
@@ -31,8 +34,9 @@ def cached_arrays(name: str, derive: Callable[[], Arrays]) -> Arrays:
 
 
 def _load(folder: Path) -> Arrays:
-    names = (folder / "names").read_text().split()
-    arrays = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names}
+    if (folder / _CHECKSUMS).read_bytes() != _checksums(folder):
+        raise ValueError(f"{folder} is damaged")
+    arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
     with suppress(OSError):
         folder.touch()
     return arrays
@@ -45,5 +49,11 @@ def _store(folder: Path, arrays: Arrays) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as unfinished:
         for name, array in arrays.items():
             np.save(Path(unfinished, name), array)
-        Path(unfinished, "names").write_text(" ".join(arrays))
+        Path(unfinished, _CHECKSUMS).write_bytes(_checksums(Path(unfinished)))
         Path(unfinished).rename(folder)
+
+
+def _checksums(folder: Path) -> bytes:
+    """They go by name, so that a missing array shows too."""
+    checksums = {path.name: xxh3_64_hexdigest(np.memmap(path, mode="r").data) for path in folder.glob("*.npy")}
+    return json.dumps(checksums, sort_keys=True).encode()

@@ -33,7 +33,7 @@ class Entries:
     labels: Strings
 
     @classmethod
-    def from_rows(cls, batches: Iterable["pa.RecordBatch"], rows: int) -> "Entries":
+    def from_rows(cls, batches: Iterable[pa.RecordBatch], rows: int) -> Entries:
         """Read so many rows, as `read_shard` yields them."""
         keys, label, count = np.empty(rows, np.uint64), np.empty(rows, np.int32), np.empty(rows, np.int64)
         seen: dict[str, int] = {}
@@ -69,11 +69,11 @@ class Table:
         return len(self.first) - 1
 
     @classmethod
-    def of(cls, entries: Entries) -> "Table":
+    def of(cls, entries: Entries) -> Table:
         return cls(KeyIndex.of(entries.keys), entries.first, entries.label, entries.count, entries.labels)
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays, cache_name: str) -> "Table":
+    def from_arrays(cls, arrays: Arrays, cache_name: str) -> Table:
         labels = Strings(arrays["label_data"], np.array(arrays["label_offsets"]))
         return cls(KeyIndex(arrays["slots"]), arrays["first"], arrays["label"], arrays["count"], labels, cache_name)
 
@@ -145,7 +145,7 @@ def all_sites_key() -> Hashes:
     return _keys_of_rows(nothing, _PRIORS.positions[:1], np.zeros(1, np.int32), empty.data, empty.offsets)
 
 
-def _row_keys(batch: "pa.RecordBatch") -> Hashes:
+def _row_keys(batch: pa.RecordBatch) -> Hashes:
     heads, positions = (Strings.from_arrow(batch[name].dictionary) for name in ("head", "position"))
     head_hashes = heads.hashes() * (np.diff(heads.offsets) > 0)
     words, places = batch["word"], np.arange(len(batch), dtype=np.int32)

@@ -34,5 +34,5 @@ def settings_of(task: str, given: Mapping[str, Any]) -> BuildSettings:
     return settings_class(task)(**frozen)
 
 
-def make_task(task: str, settings: BuildSettings | None = None) -> "Task":
+def make_task(task: str, settings: BuildSettings | None = None) -> Task:
     return import_module(f"{__name__}.{task}.task").TASK(settings or settings_class(task)())

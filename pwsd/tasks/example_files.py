@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from pwsd import files
 from pwsd.errors import InputError
+from pwsd.formats.archives import is_hidden
 
 
 def example_files(arguments: Sequence[str]) -> dict[str, bool]:
@@ -19,10 +20,6 @@ def example_files(arguments: Sequence[str]) -> dict[str, bool]:
     if not found:
         raise InputError(f"There is no file in {', '.join(map(str, arguments))}; check the name.")
     return dict(sorted(found.items()))
-
-
-def is_hidden(path: str) -> bool:
-    return any(part.startswith((".", "_", "~$")) for part in PurePosixPath(path).parts)
 
 
 def _matches(pattern: str) -> list[str]:

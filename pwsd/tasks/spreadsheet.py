@@ -1,19 +1,19 @@
 """Tables of sentence, target and label, as CSV, TSV or JSON Lines: examples of senses, and seeds for numbers."""
 
 import codecs
-import csv
 import io
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from dataclasses import replace
 from typing import NamedTuple
 
 import orjson
 
 from pwsd.errors import InputError
 from pwsd.files import split_compression
+from pwsd.formats.delimited import Quoting, QuotingError, find_header, split_rows
 
 # A column goes by the first of its names that the header has. The last names are those of Google's homograph data.
 _COLUMN_NAMES = {
@@ -25,8 +25,6 @@ _COLUMN_NAMES = {
 }
 _REQUIRED = ("sentence", "target", "label")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_SEPARATORS = "\t,;|"
-_LINES_ABOVE_HEADER = 20
 _FAULTS_SHOWN = 20
 
 Cells = Mapping[str, str]
@@ -109,43 +107,27 @@ def _json_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
 
 def _separated_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
     lines = list(io.StringIO(text, newline=None))
-    above, separator, header = _find_header(name, lines)
-    columns = _columns(header)
-    for line, cells in _split(name, lines[above:], separator, above):
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(
-                f"{name}, line {line}: the row has more cells than the header; "
-                f"put double quotes around a sentence that holds {separator!r}."
-            )
-        if any(cell.strip() for cell in cells) and cells != header:  # Files that were joined repeat their header.
-            yield line, {column: cells[at] for column, at in columns.items() if at < len(cells)}
-
-
-def _find_header(name: str, lines: Sequence[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER + 1), 1):
-        for separator in _SEPARATORS:
-            header = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
-            if all(column in _columns(header) for column in _REQUIRED):
-                return number, separator, header
-    raise NoHeaderError(f"{name} has no header row that names the columns sentence, target and label; add one.")
-
-
-def _split(name: str, lines: Sequence[str], separator: str, above: int) -> list[tuple[int, list[str]]]:
-    """Return each row's first line and its cells."""
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    rows, line = [], above + 1
+    if not (layout := find_header(lines, lambda row: _columns(row).keys() >= {*_REQUIRED}, name)):
+        raise NoHeaderError(f"{name} has no header row that names the columns sentence, target and label; add one.")
+    layout, lines, first_line = replace(layout, is_spaced=True), lines[layout.first_row :], layout.first_row + 1
+    quoting, columns = Quoting(layout), _columns(layout.header)
     try:
-        for cells in reader:
-            rows.append((line, cells))
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        if separator == "\t":  # Many programs write TSV without quoting: a sentence may simply open with a quote.
-            return [(number, text.rstrip("\n").split("\t")) for number, text in enumerate(lines, above + 1)]
-        raise InputError(
-            f"{name}, line {line}: the row cannot be read ({error}); "
-            "put a cell that holds a quote in double quotes, and double the quotes within it."
-        ) from None
-    return rows
+        is_quoted = quoting.is_quoted(lines, first_line)
+    except QuotingError as error:
+        raise InputError(f"{name}, line {error.line}: {error}; save the table with commas between its cells.") from None
+    for start, _, cells, fault in split_rows(lines, layout, is_quoted):
+        if fault and not quoting.is_judged:
+            raise InputError(
+                f"{name}, line {first_line + start}: the row cannot be read ({fault}); "
+                "put a cell that holds a quote in double quotes, and double the quotes within it."
+            )
+        if any(cell.strip() for cell in cells[len(layout.header) :]):
+            raise InputError(
+                f"{name}, line {first_line + start}: the row has more cells than the header; "
+                f"put double quotes around a sentence that holds {layout.separator!r}."
+            )
+        if any(cell.strip() for cell in cells) and cells != layout.header:  # Joined files repeat their header.
+            yield first_line + start, {column: cells[at] for column, at in columns.items() if at < len(cells)}
 
 
 def _row(cells: Cells, where: str, repeats: Counter[tuple[str, str]]) -> Row:

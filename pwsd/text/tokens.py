@@ -79,7 +79,7 @@ class Tokens:
         written = self.written(firsts if indices is None else indices[firsts])
         return Strings.joined([Strings.of(STAND_INS), fold(written)])
 
-    def take(self, chosen: Mask) -> "Tokens":
+    def take(self, chosen: Mask) -> Tokens:
         """Keep some tokens. Where a sentence, line or document loses its first token, the next one starts it."""
         kept = np.flatnonzero(chosen)
         flags = self.flags[kept]

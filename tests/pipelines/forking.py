@@ -18,7 +18,7 @@ from pathlib import Path
 from unittest import mock
 
 from pwsd.pipelines.cli import main
-from pwsd.pipelines.own_process import tuned_process
+from pwsd.pipelines.own_process import tune_process
 
 _WRITES = ("os.rename", "os.link", "os.mkdir")
 _REMOVALS = ("os.remove", "os.rmdir")
@@ -35,14 +35,15 @@ def run_command(arguments, fault, moment, log):
         now = next(moments)
         if fault == "full disk" and writes and now >= moment:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        if fault in ("SIGKILL", "SIGINT") and now == moment:
+        if fault in ("SIGKILL", "SIGINT", "SIGTERM") and now == moment:
             os.kill(os.getpid(), getattr(signal, fault))
             time.sleep(0.05)
 
     if fault == "file size":
         resource.setrlimit(resource.RLIMIT_FSIZE, (moment, moment))
     sys.addaudithook(watch)
-    main(arguments)
+    sys.argv[1:] = arguments
+    main()
 
 
 def forked(arguments, fault, moment):
@@ -83,7 +84,7 @@ def warm_up():
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell makes background jobs ignore it.
-    with tuned_process():
-        warm_up()
+    tune_process()
+    warm_up()
     for line in sys.stdin:
         print(json.dumps(forked(*json.loads(line))), flush=True)

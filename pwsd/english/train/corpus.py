@@ -18,7 +18,7 @@ class Part:
     weight: int = 1  # How many times it counts.
 
     @classmethod
-    def read(cls, path: str, weight: int = 1) -> "Part":
+    def read(cls, path: str, weight: int = 1) -> Part:
         return cls(Strings.of(orjson.loads(line)["text"] for line in read_input(path).splitlines()), weight)
 
 

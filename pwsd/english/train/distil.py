@@ -32,7 +32,7 @@ class Lesson:
     targets: Floats
 
     @classmethod
-    def of(cls, lexicon: Lexicon, tokens: Tokens, tags: Bytes, targets: Floats) -> "Lesson":
+    def of(cls, lexicon: Lexicon, tokens: Tokens, tags: Bytes, targets: Floats) -> Lesson:
         stripped = strip_articles(tokens)
         entries = lexicon.entries(stripped.words, stripped.notes)
         targets = targets[stripped.source]

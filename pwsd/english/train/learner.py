@@ -32,7 +32,7 @@ class Windows:
     first: Longs
 
     @classmethod
-    def of(cls, forms: Ints, flags: Flags) -> "Windows":
+    def of(cls, forms: Ints, flags: Flags) -> Windows:
         places = np.arange(len(forms)) + WORDS_BEFORE * np.cumsum(flags & SENTENCE_START != 0)
         padded = np.full(places[-1] + WINDOW, -1, np.int32)
         padded[places] = forms

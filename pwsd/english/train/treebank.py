@@ -58,7 +58,7 @@ class Treebank:
     phrases: Ints  # [phrase, (first token after any determiner, head token, whether an article could stand there)]
 
     @classmethod
-    def read(cls, path: str) -> "Treebank":
+    def read(cls, path: str) -> Treebank:
         sentences = list(_sentences(read_input(path).decode()))
         tokens = tokenize(Batch(Strings.of(text for text, _ in sentences)))
         tags = np.zeros(len(tokens), np.uint8)

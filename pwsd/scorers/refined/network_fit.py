@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -27,9 +27,6 @@ _SHARE_WITHOUT_DISTANT = 0.1
 _WARM_UP_SHARE = 0.01
 # The network takes a missing entry for a rare one, so a frequent entry is worth something for its count alone.
 _WORTH_OF_A_COUNT = np.float32(0.0005)
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def fit_network(
     return _stored(descent.network, vocabulary.keys), worth
 
 
-def made_ahead(make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Map in order, making each result in another thread while the one before is used."""
     with ThreadPoolExecutor(1) as thread:
         coming = None

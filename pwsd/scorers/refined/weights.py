@@ -42,7 +42,7 @@ class WeightsScorer(Scorer):
         return tuple(feature for feature in design.rich if feature.by_head or not design.label_kind)
 
     @staticmethod
-    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list["Counts"]:
+    def extra_counts(design: Design, sites: Sites, settings: BuildSettings) -> list[Counts]:
         """Count the back-off rows by kind of label, for the kinds that several heads have."""
         from pwsd.tables.counts import count_sites  # Not at the top: only building needs Arrow.
 

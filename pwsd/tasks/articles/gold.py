@@ -40,7 +40,7 @@ class _Token(NamedTuple):
     chunk: str
 
 
-def read_examples(task: "ArticleTask", paths: Sequence[str], encoding: str) -> Examples:
+def read_examples(task: ArticleTask, paths: Sequence[str], encoding: str) -> Examples:
     """Read plain text or JSON Lines, whose phrases the finder marks, or else chunk files."""
     contents = dict(_contents(paths, encoding))
     chunked = [path for path, content in contents.items() if _holds_chunks(content)]
@@ -80,7 +80,7 @@ def _documents(path: str, content: str) -> Iterator[str]:
         if line.strip():
             try:
                 yield orjson.loads(line)["text"] + ""
-            except (orjson.JSONDecodeError, KeyError, TypeError):
+            except orjson.JSONDecodeError, KeyError, TypeError:
                 raise InputError(f'{path}, line {number}: this is no JSON object with a "text"; mend it.') from None
 
 
@@ -100,7 +100,7 @@ def _sentences(path: str, content: str) -> Iterator[list[_Token]]:
             yield [token(*numbered) for numbered in lines]
 
 
-def _chunk_examples(task: "ArticleTask", sentences: Sequence[Sequence[_Token]]) -> Examples:
+def _chunk_examples(task: ArticleTask, sentences: Sequence[Sequence[_Token]]) -> Examples:
     text, spans = bytearray(), []
     for sentence in sentences:
         line, places = passage_of((token.word, _ANY_TOKEN) for token in sentence)

@@ -14,7 +14,7 @@ from pwsd.sites import Feature, FeatureSet, Sites
 from pwsd.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym, plain_openings
-from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, Tokens
+from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
 # The case tells "a US firm" from "an usher", and "an LED" from "a led horse".
 SOUND = Feature("sound", ("word", "case"), by_head=False)
@@ -46,13 +46,17 @@ def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
 
 
 def sounded_words(analysis: Analysis, places: Longs) -> Longs:
-    """Return the first word that is pronounced at each place, past opening quotes and brackets."""
+    """Return the first word that is pronounced at each place, past opening quotes and brackets.
+
+    Where the sentence ends with such a mark, return the mark, which has no sound.
+    """
     flags = analysis.words.flags
     for _ in range(_MOST_OPENING_MARKS):
-        is_silent = flags[places] & OPENING != 0
+        following = np.minimum(places + 1, len(flags) - 1)
+        is_silent = (flags[places] & OPENING != 0) & (flags[following] & SENTENCE_START == 0)
         if not is_silent.any():
             break
-        places = np.minimum(places + is_silent, len(flags) - 1)
+        places = np.where(is_silent, following, places)
     return places
 
 

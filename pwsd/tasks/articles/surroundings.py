@@ -35,7 +35,7 @@ class Surroundings:
     places: Ints  # [word, kind of place]
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Surroundings":
+    def of(cls, analysis: Analysis) -> Surroundings:
         words, lexicon = analysis.words, analysis.lexicon
         views, places = np.empty((3, len(words)), np.uint64), np.empty((len(words), SPEAKER + 1), np.int32)
         lemmas, recent = np.empty(len(words), np.uint64), np.full(_RECENT_SLOTS, -1, np.int32)

@@ -60,7 +60,7 @@ def _by_reading(phrases: list[bytes], options: JobOptions) -> list[bool]:
 
 
 @lru_cache(maxsize=4)
-def _scorer(options: JobOptions) -> "Scorer":
+def _scorer(options: JobOptions) -> Scorer:
     """Return the scorer that `speak` would use with these options."""
     from pwsd.model import Model  # Not at the top: models import the tasks.
 

@@ -75,7 +75,7 @@ def readings(numbers: Numbers, sense: Ints, locale: str) -> tuple[Ints, Strings]
     manner = _manners(numbers.spans) | _BRITISH * (locale == "en-GB")
     cases, reading = np.unique((numbers.spelling * len(SENSES) + sense) * _MANNERS + manner, return_inverse=True)
     spelling, way = np.divmod(cases, len(SENSES) * _MANNERS)
-    spoken = map(_spoken, map(numbers.spellings.__getitem__, spelling.tolist()), way.tolist())
+    spoken = map(_spoken, map(numbers.spellings.__getitem__, spelling.tolist()), way.tolist(), strict=True)
     return reading.astype(np.int32), Strings.of_bytes(list(spoken))
 
 

@@ -69,7 +69,7 @@ def _proteno(name: str, text: str) -> Iterator[list[Token]]:
             record = orjson.loads(line) if line.strip() else {"written": [], "spoken": []}
             pairs = zip(record["written"], record["spoken"], strict=True)
             yield [Token("", written.strip(), spoken.strip()) for written, spoken in pairs]
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except ValueError, KeyError, TypeError, AttributeError:
             raise InputError(
                 f'{name}, line {number}: expected an object whose "written" and "spoken" list a string for each token.'
             ) from None

@@ -23,9 +23,9 @@ class _Element:
     name: str
     attributes: dict[str, str]
     line: int
-    children: list["_Element | str"] = field(default_factory=list)
+    children: list[_Element | str] = field(default_factory=list)
 
-    def find(self, name: str) -> Iterator["_Element"]:
+    def find(self, name: str) -> Iterator[_Element]:
         for child in self.children:
             if not isinstance(child, str):
                 yield from [child] if child.name == name else child.find(name)
@@ -34,7 +34,7 @@ class _Element:
         parts = (child if isinstance(child, str) else child.text() for child in self.children)
         return " ".join(" ".join(parts).split())
 
-    def words(self, target: str, tag_of: Callable[["_Element"], Tag]) -> Iterator[tuple[str, Tag | None]]:
+    def words(self, target: str, tag_of: Callable[[_Element], Tag]) -> Iterator[tuple[str, Tag | None]]:
         """Yield the words within. An element named `target` is one word, and has a tag."""
         for child in self.children:
             if isinstance(child, str):

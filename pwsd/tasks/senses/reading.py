@@ -1,8 +1,7 @@
-"""Find the tagged files among files, folders, globs and tar archives, and read each in its format."""
+"""Find the tagged files among files, folders, globs and archives, and read each in its format."""
 
 import io
 import re
-import tarfile
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
@@ -10,7 +9,8 @@ from typing import BinaryIO, NamedTuple
 
 from pwsd import files
 from pwsd.errors import InputError
-from pwsd.tasks.example_files import example_files, is_hidden
+from pwsd.formats.archives import Member, is_archive, members
+from pwsd.tasks.example_files import example_files
 from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
 from pwsd.tasks.senses.passages import Passage, Tag, Target
 from pwsd.tasks.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
@@ -105,26 +105,27 @@ def _is_key(name: str) -> bool:
 
 
 def _unpacked(path: str, named: bool) -> Iterator[_Source]:
-    with files.open_input(path) as file:
-        content = _whole(file, path)
-    if not files.split_compression(path)[0].lower().endswith((".tar", ".tgz")):
-        yield _Source(path, content, named)
+    if not is_archive(path):
+        with files.open_input(path) as file:
+            yield _Source(path, _whole(file, path), named)
         return
-    if path.lower().endswith(".tgz"):
-        content = _whole(files.decompressed(io.BytesIO(content), "gz", path), path)
-    try:
-        with tarfile.open(fileobj=io.BytesIO(content), mode="r:") as archive:
-            for member in archive:
-                if member.isfile() and not is_hidden(member.name) and (inner := archive.extractfile(member)):
-                    name, compression = f"{path}/{member.name}", files.split_compression(member.name)[1]
-                    stream = files.decompressed(inner, compression, name) if compression else inner  # type: ignore[arg-type]
-                    yield _Source(name, _whole(stream, name), False)  # type: ignore[arg-type]
-    except tarfile.TarError as error:
-        raise InputError(f"{path} is damaged or no tar archive ({error}); download or copy it again.") from None
+    room = MAX_FILE_BYTES
+    for member in members(path):
+        name, compression = f"{path}/{member.name}", files.split_compression(member.name)[1]
+        content = _whole(member, name)
+        if compression:
+            content = _whole(files.decompressed(io.BytesIO(content), compression, name), name)
+        if (room := room - len(content)) < 0:
+            raise _too_large(path)
+        yield _Source(name, content, False)
 
 
-def _whole(file: BinaryIO, name: str) -> bytes:
+def _whole(file: BinaryIO | Member, name: str) -> bytes:
     content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{name} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit for examples; split it.")
+        raise _too_large(name)
     return content
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit for examples; split it.")
