@@ -128,17 +128,17 @@ class _AnnotateInBatches(beam.DoFn):
         names = self._writing.added_fields(annotator.rewrites)
         arrays = annotations_to_json(batch, found, Places.of(texts)).to_list()
         for element, paths, array in zip(elements, texts, arrays, strict=True):
-            by_path = dict(zip(paths, islice(rewritten, len(paths)), strict=False))
+            by_path: dict[str, Any] = dict(zip(paths, islice(rewritten, len(paths)), strict=False))
             if self._keeps_strings and isinstance(element, str):
                 yield by_path[""]
                 continue
-            record = {self._fields[0]: element} if isinstance(element, str) else {**element}
+            record: dict[str, Any] = {self._fields[0]: element} if isinstance(element, str) else {**element}
             if names[0] in record or names[-1] in record:
                 taken = next(name for name in names if name in record)
                 raise InputError(f"A record already has the field {taken!r}; give a field_prefix, such as 'pwsd_'.")
             record[names[0]] = orjson.loads(array)
             if annotator.rewrites:
-                record[names[1]] = next(iter(by_path.values())) if "" in by_path else by_path
+                record[names[1]] = by_path.get("", by_path)
             yield record
 
 

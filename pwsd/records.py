@@ -201,7 +201,8 @@ def _json_arrays(first: Ints, cells: Ints, pieces: Bytes, piece_offsets: Longs) 
         size += 1
         for row in range(first[text - 1], first[text]):
             for column in range(columns):
-                if (cell := int(cells[column, row])) < 0:
+                cell = int(cells[column, row])
+                if cell < 0:
                     continue
                 size = append_bytes(data, size, pieces, piece_offsets[column], piece_offsets[column + 1])
                 if column in _STRING_COLUMNS:

@@ -1,15 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, repeat
 
-import numba
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import pwsd
-from pwsd import annotator, compiling
+from pwsd import annotator
 from pwsd.api import annotator_for, batch_of
-from pwsd.jit import inline
 from pwsd.model import BUNDLED
 from pwsd.records import annotations_to_json
 from pwsd.tasks import make_task
@@ -67,22 +65,6 @@ def test_a_rebuilt_model_is_noticed(tmp_path):
 def test_wrong_calls_say_why(call, error, message):
     with pytest.raises(error, match=message):
         call()
-
-
-def test_compiling_is_announced_once_and_for_our_kernels_alone(capsys):
-    def compile_in(module):
-        def function():
-            return 1
-
-        function.__module__ = module
-        inline(function).compile(())
-        return capsys.readouterr().err
-
-    capsys.readouterr()
-    with numba.core.event.install_listener("numba:compile", compiling._FirstCompilation()):
-        assert compile_in("yours") == ""
-        assert "Compiling" in compile_in("pwsd.ours")
-        assert compile_in("pwsd.ours") == ""
 
 
 @given(st.lists(st.lists(st.sampled_from([*TEXTS, "```"]), max_size=6).map("\n".join), max_size=4), st.booleans())

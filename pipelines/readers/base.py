@@ -68,7 +68,7 @@ class Block:
 
     content: bytes | pa.RecordBatch
     lines: Sequence[int]  # Where the records begin, if `parse` needs to know.
-    context: bytes = b""  # Of plain text: see `Batch.context`.
+    context: bytes = b""  # What `parse` must know of the file's earlier part. For plain text, see `Batch.context`.
     rejects: Sequence[Reject] = ()
     skipped: int = 0  # Entries that hold no text by design, such as redirects.
 

@@ -20,6 +20,7 @@ from .base import (
     Source,
     parse_table,
     table_blocks,
+    without_rows,
 )
 from .wiki_markup import MarkupError, plain_text
 
@@ -32,26 +33,28 @@ _FIELDS = {
 }
 _TEXT = "revision/text"
 _KEPT = {*_FIELDS.values(), _TEXT, "ns", "redirect"}
+_ASIDE_KEYS = ("-2", "6", "14")  # The namespaces of media, files and categories.
 
 
 def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
-    schema = pa.schema([(name, pa.string()) for name in (*_FIELDS, source.options.text_field)])
-    return table_blocks(schema, _Pages(source).read(stream))
+    pages = _Pages(source)
+    for block in table_blocks(source.schema(_FIELDS), pages.read(stream)):
+        yield replace(block, context="|".join("".join(name) for name in pages.asides).casefold().encode())
 
 
 def parse(block: Block, source: Source) -> Records:
     table: pa.RecordBatch = block.content
+    asides = set(filter(None, block.context.decode().split("|")))
     texts: list[str | None] = []
-    rejects = list(block.rejects)
-    for line, markup in zip(block.lines, table.column(len(_FIELDS)).to_pylist(), strict=True):
+    rejects: dict[int, Reject] = {}
+    for row, (line, markup) in enumerate(zip(block.lines, table.column(len(_FIELDS)).to_pylist(), strict=True)):
         try:
-            texts.append(plain_text(markup))
+            texts.append(plain_text(markup, asides))
         except MarkupError as reason:
             texts.append(None)
-            rejects.append(Reject(line, str(reason), markup.encode() + b"\n"))
-    column = pa.array(texts, pa.string())
-    table = table.set_column(len(_FIELDS), table.field(len(_FIELDS)), column).filter(column.is_valid())
-    return parse_table(replace(block, content=table, rejects=sorted(rejects)), source)
+            rejects[row] = Reject(line, str(reason), markup.encode() + b"\n")
+    table = table.set_column(len(_FIELDS), table.field(len(_FIELDS)), pa.array(texts, pa.string()))
+    return parse_table(without_rows(replace(block, content=table), rejects), source)
 
 
 class _Pages:
@@ -61,6 +64,7 @@ class _Pages:
         self._parser.buffer_text = True
         self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
         self._parser.StartDoctypeDeclHandler = self._refuse_doctype
+        self.asides: list[list[str]] = []  # The names that the header gives them, each in parts.
         self._open: list[str] = []
         self._page: dict[str, list[str]] = {}
         self._finished: list[Row | Reject | None] = []
@@ -82,7 +86,7 @@ class _Pages:
             if not data:
                 return
 
-    def _start(self, name: str, attributes: object) -> None:
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
         line = self._parser.CurrentLineNumber
         if not self._open and name != "mediawiki":
             raise self._source.error(line, f"this XML is <{name}>, not a <mediawiki> dump; convert it to JSON Lines")
@@ -91,6 +95,9 @@ class _Pages:
         self._open.append(name)
         if self._open[1:] == ["page"]:
             self._page, self._page_line = {}, line
+        elif self._open[1:] == ["siteinfo", "namespaces", "namespace"] and attributes.get("key") in _ASIDE_KEYS:
+            self.asides.append([])
+            self._parser.CharacterDataHandler = self.asides[-1].append
         elif (place := "/".join(self._open[2:])) in _KEPT:
             self._page[place] = []
             self._parser.CharacterDataHandler = self._page[place].append

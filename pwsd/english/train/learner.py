@@ -46,7 +46,7 @@ class Learner:
         self.factors[-1, -1], count = 0, 1  # The last row, that of form -1, has one factor of its own.
         for place, column in enumerate(columns):
             self.factors[:-1, place] = np.where(column < 0, -1, count + column)
-            count += column.max() + 1
+            count += int(column.max()) + 1
         self.weights = 0.02 * random.standard_normal((count, WINDOW, LANES), np.float32)
         self.output_weights = 0.3 * random.standard_normal((OUTPUTS, LANES + 1), np.float32)  # The last is the bias.
         self.output_weights[:, :TAG_LANES] = 0

@@ -34,7 +34,7 @@ def kind_chances(analysis: Analysis, phrases: Longs, sites: Sites, scorer: Score
 @lru_cache(maxsize=8)
 def _kinds(scorer: Scorer, labels: bytes) -> Floats:
     """Return [candidate, kind]: 1 where the candidate is of that kind."""
-    names = [scorer.table.labels[place] for place in np.frombuffer(labels, np.int32)]
+    names = [scorer.table.labels[place] for place in np.frombuffer(labels, np.int32).tolist()]
     return np.eye(3, dtype=np.float32)[[_KIND_OF_LABEL[name] for name in names]]
 
 

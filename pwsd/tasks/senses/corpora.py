@@ -1,8 +1,10 @@
 """The research formats: Senseval's lexical samples, the unified all-words XML, and SemCor."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from html.entities import html5
 from xml.parsers import expat
 
 from pwsd.errors import InputError
@@ -15,7 +17,11 @@ Keys = Mapping[str, tuple[str, ...]]  # From an instance's id to its senses.
 _PARTS_OF_SPEECH = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _SEMCOR_ITEM = re.compile(r"<(?:wf|punc)([^>]*)>([^<]*)<|</s>")
 _SEMCOR_ATTRIBUTE = re.compile(r'(\w+)="?([^\s"]*)')
+_WEIGHED = re.compile(r"(.+)/(\d*\.?\d+)")
+_SENSE_ID = re.compile(r"%\d:|^\d{5,}$")  # WordNet's keys, or a dictionary's numbers.
 _MAX_DEPTH = 50
+# The British National Corpus, the source of the English samples, adds these to the standard's entities.
+_CORPUS_ENTITIES = {"bquo": "“", "equo": "”", "ft": "′", "ins": "″", "shilling": "/-", "formula": "formula"}
 
 
 @dataclass
@@ -49,13 +55,16 @@ def parse_keys(name: str, content: bytes) -> list[list[str]]:
     return [line.partition("!!")[0].split() for line in decoded(name, content).splitlines()]
 
 
-def read_xml(name: str, content: bytes, key_lines: Callable[[], list[list[str]]]) -> list[Passage]:
-    """Read either XML format. `key_lines` is asked for the key file only if the labels are not inside."""
-    root = _parse(name, content)
+def read_xml(
+    name: str, content: bytes, key_lines: Callable[[], list[list[str]]], beside: Callable[[str], bytes | None]
+) -> list[Passage]:
+    """Read either XML format. `key_lines` is asked only if the labels are not inside, and `beside` for the DTD."""
+    root = _parse(name, content, beside)
     if items := list(root.find("lexelt")):
         has_answers = any(root.find("answer"))
-        keys = {} if has_answers else {line[1]: tuple(line[2:]) for line in key_lines() if len(line) > 1}
-        passages = [_lexical_sample(name, item, case, keys) for item in items for case in item.find("instance")]
+        keys = {} if has_answers else {line[1]: _by_weight(line[2:]) for line in key_lines() if len(line) > 1}
+        cases = [_lexical_sample(name, item, case, keys) for item in items for case in item.find("instance")]
+        passages = list(_without_flags(cases))
     elif sentences := list(root.find("sentence")):
         keys = {line[0]: tuple(map(plain_key, line[1:])) for line in key_lines() if line}
         passages = [_all_words(name, sentence, keys) for sentence in sentences]
@@ -103,6 +112,26 @@ def _lexical_sample(name: str, item: _Element, instance: _Element, keys: Keys) -
     return passage._replace(targets=passage.targets[:1])
 
 
+def _by_weight(answers: Sequence[str]) -> tuple[str, ...]:
+    """A key file may weigh each sense, as in `bank_1/0.75`."""
+    weighed = [
+        (match[1], float(match[2])) if (match := _WEIGHED.fullmatch(answer)) else (answer, 1.0) for answer in answers
+    ]
+    return tuple(sense for sense, _ in sorted(weighed, key=lambda pair: -pair[1]))
+
+
+def _without_flags(cases: Sequence[Passage]) -> Iterator[Passage]:
+    """In Senseval's files `P` is no sense: it marks a proper name. `U`, unassignable, counts after the true senses."""
+    answers = [case.targets[0].tag.labels for case in cases]
+    is_senseval = any(("P" in labels and len(labels) > 1) or any(map(_SENSE_ID.search, labels)) for labels in answers)
+    for case, labels in zip(cases, answers, strict=True):
+        if not is_senseval or not labels:
+            yield case
+        elif senses := tuple(sorted((label for label in labels if label != "P"), key="U".__eq__)):
+            target = case.targets[0]
+            yield case._replace(targets=[target._replace(tag=target.tag._replace(labels=senses))])
+
+
 def _all_words(name: str, sentence: _Element, keys: Keys) -> Passage:
     def tag_of(instance: _Element) -> Tag:
         lemma, part = instance.attributes.get("lemma", "").lower(), instance.attributes.get("pos", "")
@@ -112,7 +141,7 @@ def _all_words(name: str, sentence: _Element, keys: Keys) -> Passage:
     return passage_of(sentence.words("instance", tag_of))
 
 
-def _parse(name: str, content: bytes) -> _Element:
+def _parse(name: str, content: bytes, beside: Callable[[str], bytes | None]) -> _Element:
     """Build a tree that keeps line numbers, which ElementTree's does not."""
     parser, open_elements = expat.ParserCreate(), [_Element("", {}, 0)]
 
@@ -123,10 +152,38 @@ def _parse(name: str, content: bytes) -> _Element:
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
+    def add_text(text: str) -> None:
+        children = open_elements[-1].children
+        if children and isinstance(children[-1], str):  # An entity, or the buffer's end, may fall within a word.
+            text = f"{children.pop()}{text}"
+        children.append(text)
+
+    def read_dtd(context: str | None, base: str | None, address: str | None, public_id: str | None) -> int:
+        """Only a DTD that lies beside the file is read, whatever its address."""
+        if context is not None:
+            cause = f"an entity stands for the file {address}, which is not read"
+            raise InputError(f"{name}, line {parser.CurrentLineNumber}: {cause}; put its text in its place.")
+        if address and (file := address.rpartition("/")[2]).lower().endswith(".dtd") and (dtd := beside(file)):
+            with suppress(expat.ExpatError):  # Some are SGML. An entity that stays unknown is named below.
+                inner = parser.ExternalEntityParserCreate(None)
+                inner.ExternalEntityRefHandler = None
+                inner.Parse(dtd, True)
+        return 1
+
+    def add_undeclared(entity: str, is_parameter: bool) -> None:
+        if is_parameter:
+            return
+        if (text := _CORPUS_ENTITIES.get(entity) or html5.get(f"{entity};")) is None:
+            cause = f"the entity &{entity}; is not declared"
+            raise InputError(f"{name}, line {parser.CurrentLineNumber}: {cause}; put the file's DTD beside it.")
+        add_text(text)
+
     parser.buffer_text = True
+    parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_ALWAYS)
+    parser.ExternalEntityRefHandler, parser.SkippedEntityHandler = read_dtd, add_undeclared
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: open_elements.pop()
-    parser.CharacterDataHandler = lambda text: open_elements[-1].children.append(text)
+    parser.CharacterDataHandler = add_text
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:

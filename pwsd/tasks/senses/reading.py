@@ -36,7 +36,9 @@ def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[
     """
     sources = {source.name: source for found in example_files(paths).items() for source in _unpacked(*found)}
     keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
-    read = {name: _read(source, keys, encoding) for name, source in sorted(sources.items()) if not _is_key(name)}
+    read = {
+        name: _read(source, sources, keys, encoding) for name, source in sorted(sources.items()) if not _is_key(name)
+    }
     if not any(passage.targets for passages in read.values() for passage in passages):
         raise InputError(
             f"There is no tagged example in {', '.join(map(str, paths))}; give a table of sentence, target and label, "
@@ -45,14 +47,16 @@ def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[
     return {name: passages for name, passages in read.items() if passages}
 
 
-def _read(source: _Source, keys: Mapping[str, _Source], encoding: str) -> list[Passage]:
+def _read(source: _Source, sources: Mapping[str, _Source], keys: Mapping[str, _Source], encoding: str) -> list[Passage]:
     name, content, named = source
     suffix = PurePosixPath(files.split_compression(name)[0]).suffix.lower()
     markup = _MARKUP.match(content)
     if markup and markup[1]:
         return read_semcor(name, content)
+    if suffix == ".dtd":
+        return []
     if markup and (named or suffix == ".xml"):
-        return read_xml(name, content, partial(_key_lines, name, keys))
+        return read_xml(name, content, partial(_key_lines, name, keys), partial(_beside, name, sources))
     if named and suffix in (".xlsx", ".xls", ".ods", ".numbers"):
         raise InputError(f"{name} is a workbook; save its sheet as CSV UTF-8.")
     if not named and suffix not in _TABLE_SUFFIXES:
@@ -94,6 +98,11 @@ def _key_lines(name: str, keys: Mapping[str, _Source]) -> list[list[str]]:
     if len(named := [source for source in keys.values() if source.named]) == 1:
         return parse_keys(*named[0][:2])
     raise InputError(f"{name} has no labels of its own; put its key file beside it as {stem}.gold.key.txt.")
+
+
+def _beside(name: str, sources: Mapping[str, _Source], other: str) -> bytes | None:
+    path = name[: name.rfind("/") + 1] + other
+    return sources[path].content if path in sources else files.read_input(path) if files.exists(path) else None
 
 
 def _stem(name: str, suffix: re.Pattern[str]) -> str:

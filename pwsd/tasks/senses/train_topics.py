@@ -49,7 +49,8 @@ def _vectors(counts: Floats) -> Floats:
     counts -= counts[:_STEMS_FOR_AXES].mean(axis=0)
     rows = unit_vectors(counts)
     strengths, axes = np.linalg.eigh(rows[:_STEMS_FOR_AXES].T @ rows[:_STEMS_FOR_AXES])
-    return unit_vectors(rows @ axes[:, -_DIMENSIONS:] * np.maximum(strengths[-_DIMENSIONS:], 1e-3) ** -0.25)
+    scales = np.maximum(strengths[-_DIMENSIONS:], 1e-3) ** -0.25
+    return unit_vectors(np.asarray(rows @ axes[:, -_DIMENSIONS:] * scales, np.float32))
 
 
 @filling_kernel
