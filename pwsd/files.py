@@ -237,7 +237,7 @@ class _Decompressed(io.RawIOBase):
                 raise EOFError("it is empty")
         except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
             truncated = isinstance(error, EOFError)
-            cause = "is truncated" if truncated else f"is damaged or no .{self._compression} file ({error})"
+            cause = "is truncated" if truncated else f"is truncated, damaged or no .{self._compression} file ({error})"
             raise InputError(f"{self._name} {cause}; download or copy it again.") from None
         return size
 

@@ -78,7 +78,5 @@ def test_a_last_line_needs_no_line_end():
 def test_fields_are_those_of_the_schema():
     batch, found = Batch(Strings.of(["x"])), [made("articles", [(0, 0, "a ", "a", np.float32(0.123456))])]
     (record,) = json.loads(annotations_to_json(batch, found)[0])
-    assert list(record) == [
-        column["name"] for column in read_schema("annotation")["columns"] if column["name"] != "field"
-    ]
+    assert [*record, "field"] == [column["name"] for column in read_schema("annotation")["columns"]]
     assert record["probability"] == 0.1235

@@ -79,10 +79,10 @@ def test_output_can_be_compressed(dump, out, compression):
 
 
 @pytest.mark.parametrize("output_format", ["jsonl", "parquet", "text"])
-def test_empty_inputs_give_empty_outputs(tmp_path, out, output_format):
-    for name, content in {"a.txt": "", "b.jsonl": "\n", "c.csv": "id,text\n"}.items():
+def test_empty_inputs_beside_others_give_empty_outputs(tmp_path, out, output_format):
+    for name, content in {"a.txt": "", "b.jsonl": "\n", "c.csv": "id,text\n", "d.txt": "Page 4"}.items():
         write(tmp_path / "in" / name, content)
-    files = annotate_files(tmp_path / "in", out, JOBS, writing=WriteOptions(output_format))["files"]
+    files = annotate_files(tmp_path / "in", out, JOBS, writing=WriteOptions(output_format))["files"][:3]
     assert [len((pq.read_table if output_format == "parquet" else read_input)(out / name)) for name in files] == [0] * 3
 
 
@@ -146,7 +146,7 @@ def test_a_second_run_replaces_its_own_files_and_keeps_the_users(tmp_path, dump,
     (out / "empty").mkdir()
     with pytest.raises(UsageError, match=r"b\.jsonl was not written by pwsd"):
         annotate_files(write(tmp_path / "b.txt", "text"), out, "tag")
-    annotate_files(write(tmp_path / "c.txt", "text"), out, "tag")
+    annotate_files(write(tmp_path / "c.txt", "text"), out, "tag", writing=WriteOptions(delete=True))
     assert sorted(path.name for path in out.iterdir()) == ["_summary.json", "b.jsonl", "c.jsonl", "empty"]
     assert (out / "b.jsonl").read_text() == "mine"
     assert not list(tmp_path.glob(".*"))

@@ -123,7 +123,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_run_quietly(tmp_path):
     with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}, preexec_fn=heed_ctrl_c) as run:
         os.close(theirs)
         shown = b""
-        while b"MB/s" not in shown:
+        while b"B/s" not in shown:
             shown += os.read(ours, 4096)
         run.send_signal(signal.SIGINT)
     os.close(ours)

@@ -10,7 +10,7 @@ import pytest
 
 from pwsd.errors import InputError, UsageError
 from pwsd.files import create, file_system, read_bytes
-from pwsd.pipelines import ReadOptions, RunOptions, annotate_files
+from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files
 from tests.pipelines.dumps import PWSD, as_jsonl, contents, prose, write
 
 s3fs = pytest.importorskip("s3fs")
@@ -66,7 +66,9 @@ def test_annotate_gives_the_same_bytes_as_on_disk(tmp_path, work_dir):
     annotate_files("s3://dumps/in", "s3://dumps/out", "speak", reading=SMALL_PARTS, running=running)
     assert objects("s3://dumps/out") == contents(tmp_path / "out")
     assert not objects("s3://dumps/work")
-    annotate_files("s3://dumps/in/*.parquet", "s3://dumps/out", "speak")
+    assert annotate_files("s3://dumps/in/*.parquet", "s3://dumps/out", "speak")["kept"] == 2
+    assert objects("s3://dumps/out") == contents(tmp_path / "out")
+    annotate_files("s3://dumps/in/*.parquet", "s3://dumps/out", "speak", writing=WriteOptions(delete=True))
     assert list(objects("s3://dumps/out")) == ["b.parquet"]
 
 
@@ -76,6 +78,13 @@ def test_a_model_is_built_into_the_store_and_used_from_there(tmp_path):
         subprocess.run([*PWSD, "build", "articles", corpus, "-o", f"{root}/model", "--scorer", "pwsd"], check=True)
         annotate_files(corpus, f"{root}/out", "restore", model=f"{root}/model")
     assert objects("s3://dumps/corpus") == contents(tmp_path)
+
+
+def test_a_folder_that_the_console_made_counts_as_empty(tmp_path):
+    file_system("s3://dumps").call_s3("put_object", Bucket="dumps", Key="made/", Body=b"")
+    for _ in range(2):
+        annotate_files(write(tmp_path / "a.txt", "Page 4"), "s3://dumps/made", "speak", writing=WriteOptions("text"))
+        assert read_bytes("s3://dumps/made/a.txt") == b"Page four"
 
 
 def test_objects_of_the_users_are_never_replaced(tmp_path):

@@ -38,11 +38,13 @@ def test_two_workers_on_a_file_without_examples_give_one_plain_message(pwsd_proc
 
 
 @pytest.mark.parametrize("runner", [[], ["--runner", "DirectRunner"]])
-def test_a_local_run_opens_no_socket_and_starts_no_prism(tmp_path, runner):
+def test_a_local_run_connects_to_nothing_and_starts_no_prism(tmp_path, runner):
     program = """
 import os, sys
 def refuse(event, details):
-    if event in ("socket.__new__", "socket.getaddrinfo") or (event == "import" and "prism" in details[0]):
+    is_probe = event == "socket.bind" and details[1] == ("::1", 0)  # On import, urllib3 asks whether there is IPv6.
+    networks = event in ("socket.bind", "socket.connect", "socket.sendto", "socket.getaddrinfo") and not is_probe
+    if networks or (event == "import" and "prism" in details[0]):
         os.write(2, repr((event, details)).encode())
         os._exit(9)
 sys.addaudithook(refuse)

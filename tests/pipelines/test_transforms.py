@@ -4,10 +4,12 @@ import sys
 import apache_beam as beam
 import pytest
 from apache_beam.testing.util import assert_that, equal_to
+from apache_beam.transforms import window
+from apache_beam.utils.timestamp import Timestamp
 
 import pwsd
 from pwsd import pipelines
-from tests.pipelines.dumps import SENTENCES
+from tests.pipelines.dumps import SENTENCES, contents, prose
 
 
 def check(elements, transform, expected):
@@ -59,3 +61,33 @@ def test_the_package_is_light_and_importing_beam_is_quiet():
     )
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("windows", [window.FixedWindows(10), window.SlidingWindows(20, 10), window.Sessions(5)])
+def test_event_times_and_windows_are_kept(windows):
+    def placed(text, time=beam.DoFn.TimestampParam, within=beam.DoFn.WindowParam):
+        return text, time, within
+
+    def expected(text, time):
+        return [(pwsd.speak(text), time, within) for within in windows.assign(window.WindowFn.AssignContext(time))]
+
+    events = [(f"Page {number}", Timestamp(7 * number)) for number in range(6)]
+    timed = beam.MapTuple(window.TimestampedValue) | "Window" >> beam.WindowInto(windows)
+    results = [result for event in events for result in expected(*event)]
+    check(events, timed | pipelines.SpeakNumbers() | beam.Map(placed), results)
+
+
+def test_a_model_is_built_the_same_when_bundles_are_retried(tmp_path):
+    class Retried(pipelines.BuildModel):
+        def _count(self, part, texts):
+            super()._count(part, texts)
+            return super()._count(part, texts)
+
+        def _finish(self, parts):
+            super()._finish(parts)
+            return super()._finish(parts)
+
+    for name, transform in {"once": pipelines.BuildModel, "twice": Retried}.items():
+        check(prose(60), transform(tmp_path / name, parts=3), [str(tmp_path / name)])
+    assert contents(tmp_path / "twice") == contents(tmp_path / "once")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["once", "twice"]

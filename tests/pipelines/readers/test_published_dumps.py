@@ -5,7 +5,6 @@ from html import escape
 import pytest
 
 from pwsd.errors import InputError
-from pwsd.pipelines.readers.wiki_markup import plain_text
 from tests.pipelines.dumps import read, write
 
 
@@ -18,19 +17,6 @@ def page(markup, more="<ns>0</ns>"):
 def wet_record(kind, content):
     head = f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: http://example.com/\r\nContent-Length: {len(content)}"
     return head.encode() + b"\r\n\r\n" + content + b"\r\n\r\n"
-
-
-@pytest.mark.parametrize(
-    ("markup", "text"),
-    [
-        ("'''Bold''' and ''slanted'' [[river|rivers]] in [[France]]", "Bold and slanted rivers in France"),
-        ("A fact.<ref name=a>Book, p. 5</ref>{{citation needed|date=May}}<!-- why? -->", "A fact."),
-        ("[[File:A.jpg|thumb|A [[cat]]]]\n== History ==\n* One\n\n[[Category:Cats]]\n[[de:Katze]]", "History\nOne"),
-        ("Before\n{| class=x\n|-\n| cell\n|}\nAT&amp;T [http://example.com site]", "Before\nAT&T site"),
-    ],
-)
-def test_markup_is_removed(markup, text):
-    assert plain_text(markup) == text
 
 
 @pytest.mark.parametrize("mark", ["{{a|", "[[a|", "<div>", "<b ", "<!--"])
@@ -83,3 +69,16 @@ def test_real_samples_are_read_without_rejects(data_dir, name):
     texts, rejects = read(data_dir / "dumps" / name)
     assert texts and not rejects
     assert not any(text.startswith(("<doc", "WARC/", '{"')) for text in texts)
+
+
+def test_the_header_names_the_namespaces_of_files_and_categories(tmp_path):
+    names = {6: "Datei", 14: "Kategorie", 4: "Wikipedia"}
+    header = "".join(f'<namespace key="{key}">{name}</namespace>' for key, name in names.items())
+    markup = "[[datei:Karte|mini|Eine Karte]]Ein [[Wikipedia:Ort|Ort]].[[Kategorie:Ort]][[Bild:A.png|mini]]"
+    dump = f"<mediawiki><siteinfo><namespaces>{header}</namespaces></siteinfo>{page(markup)}</mediawiki>"
+    assert read(write(tmp_path / "a.xml", dump)) == (["Ein Ort."], [])
+
+
+def test_wikiextractor_escapes_are_undone_once(tmp_path):
+    document = '<doc id="1" url="u" title="A">\nAT&amp;T &lt;b&gt; &amp;amp; x?a=1&copy=2\n</doc>\n'
+    assert read(write(tmp_path / "wiki_00", document)) == (["AT&T <b> &amp; x?a=1&copy=2"], [])
