@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import orjson
@@ -92,9 +93,10 @@ def _times(column: pa.Array) -> pa.LargeStringArray:
     if not pa.types.is_timestamp(kind) and not pa.types.is_date32(kind):
         return column.cast(_STRING)
     numbers = column.view(pa.int32() if pa.types.is_date32(kind) else pa.int64()).fill_null(0).to_numpy()
-    moments = numbers.astype(np.int64).view(f"datetime64[{getattr(kind, 'unit', 'D')}]")
+    unit: Any = getattr(kind, "unit", "D")
+    moments = numbers.astype(np.int64).view(f"datetime64[{unit}]")
     is_infinite = (numbers >= (largest := np.iinfo(numbers.dtype).max)) | (numbers <= -largest)
-    is_far = is_infinite | (np.abs(moments.astype("datetime64[D]").view(np.int64)) > _FARTHEST_DAY)
+    is_far = is_infinite | (np.abs(numbers // (np.timedelta64(1, "D") // np.timedelta64(1, unit))) > _FARTHEST_DAY)
     near = pc.if_else(is_far, None, column) if is_far.any() else column
     spelled = pc.replace_substring(near.cast(_STRING), " ", "T", max_replacements=1)
     if not is_far.any():

@@ -95,7 +95,9 @@ def restore_types(file: BinaryIO, written: pq.FileMetaData, original: pq.FileMet
 
 
 def _kind(column: pq.ColumnSchema) -> str:
-    return "INT96" if column.physical_type == "INT96" else column.logical_type.type
+    if column.physical_type == "INT96":
+        return "INT96"
+    return "INTERVAL" if column.converted_type == "INTERVAL" else column.logical_type.type  # Which is UNKNOWN there.
 
 
 def _list(struct: Struct, field: int) -> list[Any]:

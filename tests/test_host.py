@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from proclimits import _cgroup
 
 from pwsd.pipelines.options import workers_and_memory
 
@@ -29,7 +30,7 @@ class Box:
     def __init__(self, value):
         self.value = value
 
-import boto3, pandas
+import boto3
 print(Box(3).value)
 """
 
@@ -58,7 +59,9 @@ def test_the_defaults_heed_the_limits_of_an_outer_cgroup(tmp_path, monkeypatch, 
             (folder / name).write_text(f"{value}\n")
     for name, content in {"CGROUP": groups, "MOUNTINFO": f"30 23 0:26 / {tmp_path} rw - {mount}"}.items():
         (tmp_path / name).write_text(content + "\n")
-        monkeypatch.setattr(f"proclimits._cgroup._PROC_SELF_{name}", tmp_path / name)
+        monkeypatch.setattr(_cgroup, f"_PROC_SELF_{name}", tmp_path / name)
     monkeypatch.setattr("os.process_cpu_count", lambda: 64)
+    monkeypatch.setattr("proclimits._backend.machine_cpu_count", lambda: 64)
+    monkeypatch.setattr(_cgroup, "locate_controllers", _cgroup.locate_controllers.__wrapped__)
     assert workers_and_memory(None, None) == (1, 1 << 29)
     assert workers_and_memory(None, 64 << 30)[0] == 3

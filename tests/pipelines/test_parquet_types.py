@@ -21,8 +21,7 @@ def dump(tmp_path):
 
 def annotated(dump, output_format="parquet"):
     out = dump.with_name(output_format)
-    [name] = annotate_files(dump, out, "speak", writing=WriteOptions(output_format))["files"]
-    return out / name
+    return out / annotate_files(dump, out, "speak", writing=WriteOptions(output_format))["files"][-1]
 
 
 def column_types(path, count):
