@@ -9,12 +9,12 @@ from benchmarks.common import data_option, print_table
 from pwsd.english.analysis import Analyser, Analysis
 from pwsd.english.lexicon import DATA_FOLDER
 from pwsd.english.tags import Tag
-from pwsd.english.train.treebank import Treebank
-from pwsd.files import read_input
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.formats.files import read_input
+from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import PUNCTUATION
+from recipes.english.treebank import Treebank
 
 _DETERMINERS = [Tag.DETERMINER, Tag.POSSESSIVE_PRONOUN, Tag.POSSESSIVE]
 

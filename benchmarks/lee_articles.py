@@ -9,17 +9,17 @@ import click
 import numpy as np
 
 from benchmarks.common import data_option, print_table
-from pwsd.arrays import Hashes
 from pwsd.evaluation.outcomes import Outcomes, judge
 from pwsd.evaluation.splits import random_splits
-from pwsd.model import Model
-from pwsd.sites import Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.sites import Sites
+from pwsd.formats.batch import Batch
+from pwsd.kernels.arrays import Hashes
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.learning.training import train
+from pwsd.model.model import Model
 from pwsd.tasks import make_task
 from pwsd.tasks.articles.settings import Settings
 from pwsd.tasks.base import Examples, Task
-from pwsd.text.batch import Batch
-from pwsd.training import train
 
 COMMON_HEADS, RUNS, TRAINING_SHARE = 1500, 25, 0.9
 # By the number of classes. For the commonest heads: the commonest label's share, accuracy and coverage; then overall.

@@ -10,12 +10,12 @@ import click
 from benchmarks.common import data_option, print_table
 from pwsd.evaluation import charts, evaluate
 from pwsd.evaluation.evaluation import evaluate_model, learning_curve
-from pwsd.settings import SCORER_NAMES
-from pwsd.tasks.senses.passages import Passage
+from pwsd.formats.examples.passages import Passage
+from pwsd.learning.training import train
+from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks.senses.reading import read_files
 from pwsd.tasks.senses.settings import Settings
 from pwsd.tasks.senses.task import Senses
-from pwsd.training import train
 
 Corpus = Mapping[str, list[Passage]]  # By file.
 

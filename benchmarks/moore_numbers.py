@@ -15,20 +15,20 @@ import orjson
 
 import pwsd
 from benchmarks.common import data_option, print_table
-from pwsd.arrays import Mask
-from pwsd.bootstrapping.rounds import Bootstrap, Sampler, first_labels
 from pwsd.evaluation.evaluation import evaluate_model
-from pwsd.files import read_input
-from pwsd.model import Model
+from pwsd.features.sites import Sites
+from pwsd.formats.batch import Batch
+from pwsd.formats.files import read_input
+from pwsd.kernels.arrays import Mask
+from pwsd.kernels.strings import Strings
+from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler, first_labels
+from pwsd.learning.training import train
+from pwsd.model.model import Model
 from pwsd.scorers.decision_list import DecisionList
-from pwsd.sites import Sites
-from pwsd.strings import Strings
 from pwsd.tasks import make_task
 from pwsd.tasks.base import Examples, Task
 from pwsd.tasks.numbers.derivation import folded, number_words
 from pwsd.tasks.numbers.settings import Settings
-from pwsd.text.batch import Batch
-from pwsd.training import train
 
 CUTOFFS = (0, 2, 4, 5, 6, 7, 8)
 SEED_COUNTS = (5, 10, 20, 40, 60, 100)

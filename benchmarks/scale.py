@@ -20,7 +20,7 @@ import numpy as np
 import psutil
 
 from benchmarks.common import data_option, print_head, print_row
-from pwsd.files import create, read_input
+from pwsd.formats.files import create, read_input
 
 SHORTEST_RESPELLED, SHARE_RESPELLED = 7, 0.1
 SECONDS_BETWEEN_LOOKS, LOOKS_BETWEEN_DISK_WALKS = 0.1, 20

@@ -7,16 +7,16 @@ from typing import NotRequired, TypedDict, Unpack
 
 import orjson
 
-from pwsd.annotator import Annotator
+from pwsd.annotating.annotator import Annotator
+from pwsd.annotating.explanation import Decision, explain_batch
+from pwsd.annotating.records import annotations_to_json
+from pwsd.annotating.rewrite import rewrite
 from pwsd.errors import InputError, UsageError
-from pwsd.explanation import Decision, explain_batch
-from pwsd.files import AnyPath, path_list
-from pwsd.manifest import MANIFEST_NAME
-from pwsd.records import annotations_to_json
-from pwsd.rewrite import rewrite
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.formats.files import AnyPath, path_list
+from pwsd.kernels.strings import Strings
+from pwsd.model.manifest import MANIFEST_NAME
+from pwsd.tasks.settings import JobOptions
 
 MAX_TEXT_BYTES = 256 << 20
 _BATCH_CHARACTERS = 512 << 10

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.strings import Strings
+from pwsd.kernels.strings import Strings
+from pwsd.tasks.annotations import Annotations
 
 
 def made(task, rows):

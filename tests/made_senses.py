@@ -2,14 +2,14 @@
 
 import re
 
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
-from pwsd.tasks.senses.passages import Passage, Tag, Target
+from pwsd.formats.batch import Batch
+from pwsd.formats.examples.passages import Passage, Tag, Target
+from pwsd.kernels.strings import Strings
+from pwsd.learning.training import train
 from pwsd.tasks.senses.settings import Settings
 from pwsd.tasks.senses.task import Senses
-from pwsd.text.batch import Batch
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
-from pwsd.training import train
 
 
 def examples_of(sentences, head="", **settings):

@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from pwsd.sites import Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.sites import Sites
+from pwsd.kernels.strings import Strings, hashes_of
 
 
 def make_sites(rows, slots):

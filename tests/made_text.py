@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pwsd
-from pwsd import annotator
+from pwsd.annotating import annotator
+from pwsd.annotating.records import annotations_to_json
 from pwsd.api import annotator_for, batch_of
-from pwsd.model import BUNDLED
-from pwsd.records import annotations_to_json
+from pwsd.learning.training import train
+from pwsd.model.model import BUNDLED
 from pwsd.tasks import make_task
 from pwsd.tasks.articles.settings import Settings
-from pwsd.training import train
 
 TEXTS = ["Café opened in 1984 near a old lead mine.", "", "I saw dog", "Dog was\nin park, 5 km away.\n", "a", "Park"]
 

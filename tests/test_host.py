@@ -6,7 +6,7 @@ import sys
 import pytest
 from proclimits import _cgroup
 
-from pwsd.pipelines.options import workers_and_memory
+from pwsd.pipelines.runtime.options import workers_and_memory
 
 _HOST = """
 import gc, signal, sys

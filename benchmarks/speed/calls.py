@@ -16,7 +16,7 @@ _TRANSFORMS = {"restore": "RestoreArticles", "correct": "CorrectArticles", "spea
 
 def through_transform(job: str, texts: Sequence[str]) -> None:
     from pwsd import pipelines
-    from pwsd.pipelines.beam_import import beam
+    from pwsd.pipelines.runtime.beam_import import beam
 
     # The texts come from a function, since `Create` would take longer to encode them than the job takes.
     sys.modules[__name__].texts = texts

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from pwsd.files import open_input
+from pwsd.formats.files import open_input
 
 _BYTES = 40_000_000
 _FOREIGN = """Der Zug nach Berlin fährt heute wegen Bauarbeiten eine Stunde später ab.

@@ -2,11 +2,12 @@
 
 import click
 
-from pwsd.files import COMPRESSIONS
-from pwsd.settings import JobOptions
+from pwsd.formats.files import COMPRESSIONS
+from pwsd.formats.options import OUTPUT_FORMATS, ReadOptions, WriteOptions
 from pwsd.tasks import JOBS
+from pwsd.tasks.settings import JobOptions
 
-from ..options import OUTPUT_FORMATS, ReadOptions, RunOptions, WriteOptions
+from ..runtime.options import RunOptions
 from .options import job_options
 from .running import BeamCommand, finish, run_options
 
@@ -40,7 +41,7 @@ def command(
     A record keeps its fields, and gains `annotations` and, where a job edits, `rewritten`.
     After a failure or Ctrl-C, the same command resumes.
     """
-    from ..annotate import annotate_files  # Not at the top: `--help` needs no kernels.
+    from ..jobs.annotate import annotate_files  # Not at the top: `--help` needs no kernels.
 
     summary = annotate_files(
         inputs,

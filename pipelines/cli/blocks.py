@@ -7,8 +7,8 @@ from queue import Queue
 from threading import Thread
 
 from pwsd.errors import InputError
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings
 from pwsd.text.context import context_after
 
 MAX_LINE_BYTES = 16 << 20

@@ -4,10 +4,11 @@ from typing import Any
 
 import click
 
-from pwsd.settings import BootstrapSettings, CorpusSettings
+from pwsd.formats.options import ReadOptions
 from pwsd.tasks import JOBS_OF_TASK, settings_class
+from pwsd.tasks.settings import BootstrapSettings, CorpusSettings
 
-from ..options import ReadOptions, RunOptions
+from ..runtime.options import RunOptions
 from .options import settings_options
 from .running import BeamCommand, finish, run_options
 
@@ -30,7 +31,7 @@ def _command_for(task: str) -> click.Command:
     def build_task(
         inputs: tuple[str, ...], output: str, reading: ReadOptions, running: RunOptions, **given: Any
     ) -> None:
-        from ..build import build_model
+        from ..jobs.build import build_model
 
         finish(build_model(task, inputs, output, reading=reading, running=running, **given))
 

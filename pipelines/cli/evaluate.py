@@ -9,9 +9,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from pwsd import files
 from pwsd.errors import UsageError
-from pwsd.settings import SCORER_NAMES
+from pwsd.formats import files
+from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks import JOBS_OF_TASK, settings_class
 
 from .layout import columns

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 import pwsd
-from pwsd.settings import JobOptions
 from pwsd.tasks import JOBS
+from pwsd.tasks.settings import JobOptions
 
 from .layout import columns, counts_text
 from .options import job_options
 
 if TYPE_CHECKING:
-    from pwsd.explanation import Decision
+    from pwsd.annotating.explanation import Decision
 
 _CONTEXT_CHARACTERS = 30
 _LABELS_SHOWN = 4

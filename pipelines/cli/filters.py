@@ -2,7 +2,7 @@
 
 import click
 
-from pwsd.settings import JobOptions
+from pwsd.tasks.settings import JobOptions
 
 from .options import job_options
 

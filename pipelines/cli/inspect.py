@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pwsd.errors import PwsdError
-from pwsd.manifest import MANIFEST_NAME
+from pwsd.model.manifest import MANIFEST_NAME
 from pwsd.tasks import JOBS_OF_TASK
 
 from .layout import columns, counts_text
@@ -15,7 +15,7 @@ from .layout import columns, counts_text
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from pwsd.model import Model
+    from pwsd.model.model import Model
 
 _ENTRY = ["head", "position", "word"]
 _RULES_IN_SUMMARY = 10
@@ -29,8 +29,8 @@ _RULES_IN_SUMMARY = 10
 @click.option("--top", type=click.IntRange(0), default=20, show_default=True, help="How many to show; 0 for all.")
 def command(path: str, head: str | None, position: str | None, rules: bool, top: int) -> None:
     """Show a summary of MODEL, or its table rows or rules. MODEL is a folder, or a task's name for its bundled one."""
-    from pwsd.files import exists  # Not at the top: `--help` needs no kernels.
-    from pwsd.model import Model
+    from pwsd.formats.files import exists  # Not at the top: `--help` needs no kernels.
+    from pwsd.model.model import Model
 
     model = Model.bundled(path) if path in JOBS_OF_TASK and not exists(f"{path}/{MANIFEST_NAME}") else Model.open(path)
     rows, limit = model.rows(), top or None

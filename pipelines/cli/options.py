@@ -8,7 +8,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import click
 
-from pwsd.settings import LOCALES, SCORER_NAMES, JobOptions
+from pwsd.scorers.settings import SCORER_NAMES
+from pwsd.tasks.settings import LOCALES, JobOptions
 
 Callback = Callable[..., Any]
 

@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..options import (
-    INPUT_FORMATS,
-    LEAST_WORKER_MEMORY,
-    PART_BYTES,
-    QUOTINGS,
-    ReadOptions,
-    RejectLimit,
-    RunOptions,
-    workers_and_memory,
-)
+from pwsd.formats.options import INPUT_FORMATS, PART_BYTES, QUOTINGS, ReadOptions
+
+from ..runtime.options import LEAST_WORKER_MEMORY, RejectLimit, RunOptions, workers_and_memory
 from .options import Callback
 
 if TYPE_CHECKING:
-    from ..summary import Summary
+    from ..runtime.summary import Summary
 
 _BEAM_FLAGS = "pwsd.beam_flags"
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", re.IGNORECASE | re.ASCII)
@@ -46,7 +39,7 @@ class BeamCommand(click.Command):
 
 def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple[list[str], list[str]]:
     """Return the other arguments, and Beam's with each value joined to its flag."""
-    from ..runner import option_actions  # Not at the top: only now is Beam needed.
+    from ..runtime.runner import option_actions  # Not at the top: only now is Beam needed.
 
     actions = option_actions(with_dask=any(flag.startswith("--dask_") for flag in flags))
     others, taken, waiting = [], [], iter(enumerate(args))
@@ -154,7 +147,7 @@ def _running(
 
 def finish(summary: Summary) -> None:
     """Print the closing summary, and exit with the run's status."""
-    from ..summary import closing_lines
+    from ..runtime.summary import closing_lines
 
     click.echo("\n".join(closing_lines(summary)), err=True)
     click.get_current_context().exit(summary["exit_status"])

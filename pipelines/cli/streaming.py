@@ -11,15 +11,15 @@ from functools import partial
 import click
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.annotator import Annotator
+from pwsd.annotating.annotator import Annotator
+from pwsd.annotating.records import json_lines
+from pwsd.annotating.rewrite import rewrite, select
 from pwsd.errors import UsageError
-from pwsd.files import open_input
-from pwsd.records import json_lines
-from pwsd.rewrite import rewrite, select
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.formats.files import open_input
+from pwsd.kernels.strings import Strings
+from pwsd.tasks.annotations import Annotations
+from pwsd.tasks.settings import JobOptions
 
 from .blocks import LineBatches, Read
 

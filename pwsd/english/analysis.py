@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Ints, Mask
 from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
 from pwsd.english.lookup import Lookup
 from pwsd.english.network import Network, row_table
 from pwsd.english.phrases import Phrases, find_phrases, word_rules
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
+from pwsd.kernels.arrays import Bytes, Ints, Mask
 from pwsd.text.tokens import Tokens
 
 

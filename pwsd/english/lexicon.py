@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Mask
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
-from pwsd.hashing import HASH_START, hash_finish, hash_step
-from pwsd.jit import filling_kernel, inline, prefetch
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import Strings, hashes_of
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Mask
+from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
+from pwsd.kernels.jit import filling_kernel, inline, prefetch
+from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
 DATA_FOLDER = Path(__file__).parent / "data"

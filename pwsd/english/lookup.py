@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Hashes, Ints, Longs, Mask
 from pwsd.english.lexicon import Lexicon, bundled_lexicon
 from pwsd.english.tags import Tag
-from pwsd.strings import Strings, hashes_of
+from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.characters import fold
 from pwsd.text.tokens import ABBREVIATION, CAPITALIZED, HAS_DIGIT, PROTECTED, PUNCTUATION, Tokens
 

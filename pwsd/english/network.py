@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Flags, Ints
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import FINE_CLASSES
 from pwsd.english.vectors import LANES, OUTPUTS, WINDOW, WORDS_BEFORE, read_window
-from pwsd.jit import filling_kernel, prefetch
+from pwsd.kernels.arrays import Bytes, Flags, Ints
+from pwsd.kernels.jit import filling_kernel, prefetch
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
 
 Rows = NDArray[np.uint16]

@@ -4,22 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Floats, Ints
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.network import Logits
 from pwsd.english.tags import Tag
 from pwsd.english.vectors import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE
-from pwsd.jit import filling_kernel
-from pwsd.strings import hashes_of
-from pwsd.text.tokens import (
-    ALL_CAPS,
-    CURRENCY_SIGN,
-    OPENING,
-    PROTECTED,
-    PUNCTUATION,
-    SENTENCE_START,
-    SPACE_BEFORE,
-)
+from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.strings import hashes_of
+from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, SPACE_BEFORE
 
 # A word starts a site if it probably starts a phrase, or if an article has a small chance of standing there. After what
 # looks like another determiner, only a good chance will do: "said that the dog", "gave her a book".

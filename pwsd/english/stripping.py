@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints
-from pwsd.jit import filling_kernel, inline
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import hashes_of
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import (
     ALL_CAPS,
     BLOCK,

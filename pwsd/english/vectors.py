@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from pwsd.english.tags import Tag
-from pwsd.jit import intrinsic
+from pwsd.kernels.jit import intrinsic
 
 WORDS_BEFORE, WORDS_AFTER = 3, 2
 WINDOW = WORDS_BEFORE + 1 + WORDS_AFTER

@@ -7,8 +7,8 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pwsd.arrays import Doubles
 from pwsd.evaluation.evaluation import CurvePoint
+from pwsd.kernels.arrays import Doubles
 
 _LINE, _BASELINE = "#1d5fa7", "#777777"
 

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Longs
 from pwsd.errors import InputError, UsageError
 from pwsd.evaluation.outcomes import Outcomes, judge
 from pwsd.evaluation.splits import Split, cross_validation, random_splits
-from pwsd.files import AnyPath, path_list
-from pwsd.model import Model
-from pwsd.settings import SCORER_NAMES
+from pwsd.formats.files import AnyPath, path_list
+from pwsd.kernels.arrays import Longs
+from pwsd.learning.training import train
+from pwsd.model.model import Model
+from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Examples, Task
-from pwsd.training import train
 
 DEFAULT_RUNS = 10
 _CURVE_SHARES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.7)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Doubles
+from pwsd.annotating.explanation import Row, rows_behind, spellings_of
 from pwsd.evaluation.evaluation import Evaluation
 from pwsd.evaluation.outcomes import Outcomes, percent
-from pwsd.explanation import Row, rows_behind, spellings_of
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Doubles
+from pwsd.kernels.strings import Strings
 
 NO_ANSWER = "(no answer)"
 _CONTEXT_BYTES = 160

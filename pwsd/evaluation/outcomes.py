@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from pwsd.arrays import Floats, Hashes, Longs, Mask
-from pwsd.model import Model
+from pwsd.kernels.arrays import Floats, Hashes, Longs, Mask
+from pwsd.model.model import Model
 from pwsd.tasks.base import Examples
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Longs
 from pwsd.errors import UsageError
-from pwsd.sites import Sites
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Doubles, Longs
 
 Split = tuple[Longs, Longs]  # The places of the training sites and of the test sites.
 

@@ -1,1 +1,1 @@
-"""Files as users bring them, for corpora and examples alike."""
+"""Finding, reading and writing files, for corpora and examples alike."""

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from pwsd.errors import InputError
-from pwsd.files import decompressed, open_input
+from pwsd.formats.files import decompressed, open_input
 
 _SUFFIX = re.compile(r"\.(zip|tar(\.(gz|gzip|bz2|xz|zst|zstd))?|t(?P<short>gz|bz2|xz|zst))$", re.IGNORECASE)
 _HIDDEN = (".", "_", "~$")

@@ -1,47 +1,22 @@
 """What every scorer offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints
-from pwsd.settings import BuildSettings
-from pwsd.sites import Feature, Sites
+from pwsd.features.design import Design, Feature
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Floats, Ints
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 if TYPE_CHECKING:
     from pwsd.tables.counts import Counts
 
 Learned = Mapping[str, Any]  # Named NumPy arrays that a scorer keeps in a model, beside the counts.
-
-
-@dataclass(frozen=True)
-class NetworkInputs:
-    """How the refined scorer's network reads a task's features. It serves up to four shared labels."""
-
-    counted: tuple[Feature, ...]  # By their counts.
-    embedded: tuple[Feature, ...]  # By a learned vector for each frequent value.
-    distant: tuple[Feature, ...] = ()  # Those of `embedded` that a sentence on its own lacks.
-
-
-@dataclass(frozen=True)
-class Design:
-    """What a task tells the scorers about itself."""
-
-    window: tuple[Feature, ...]  # Lee's: by head, one slot each, in the order L1, R1, L2, R2, ...
-    rules: tuple[Feature, ...]  # What the decision list's rules are made of.
-    rich: tuple[Feature, ...]  # The refined scorer's.
-    shared_labels: bool  # Whether every head chooses among the same labels, or only among its own.
-    default_label: str | None = None  # Lee's choice for a head outside the model; else the commonest of all.
-    pair_rules: bool = False  # Whether the decision list also pairs up `rules`.
-    # Back-off rows count this, not the label, so that heads with labels of their own can share them.
-    label_kind: Callable[[str], str] | None = None
-    faint: tuple[Feature, ...] = ()  # Those of `rich` that say little each, and so get smaller row weights.
-    self_training: bool = False  # Whether the refined scorer, where it is built, labels raw text in place of rules.
-    network: NetworkInputs | None = None  # For a task whose examples can run into millions.
 
 
 @dataclass(frozen=True)

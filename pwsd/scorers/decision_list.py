@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Floats, Ints, Longs
-from pwsd.jit import kernel
-from pwsd.scorers.base import Design, Evidence, Learned, Scorer, Scores
+from pwsd.features.design import Design, Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Doubles, Floats, Ints, Longs
+from pwsd.kernels.jit import kernel
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
 from pwsd.scorers.rule_pairs import RulePairs
-from pwsd.settings import BuildSettings
-from pwsd.sites import Feature, FeatureSet, Sites
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 if TYPE_CHECKING:

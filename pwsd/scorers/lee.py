@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Floats
-from pwsd.jit import kernel
-from pwsd.scorers.base import Design, Evidence, Learned, Scorer, Scores
-from pwsd.settings import BuildSettings
-from pwsd.sites import HEAD, Feature, FeatureSet, Sites
+from pwsd.features.design import HEAD, Design, Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Doubles, Floats
+from pwsd.kernels.jit import kernel
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 # Too light to outweigh a match: the head's own counts settle ties, and decide where nothing matches.

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Hashes, Ints, Longs, Mask
-from pwsd.hashing import key_start, mix
-from pwsd.jit import kernel
-from pwsd.key_index import KeyIndex
-from pwsd.settings import BuildSettings
-from pwsd.sites import Feature, FeatureSet, Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.design import Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Doubles, Hashes, Ints, Longs, Mask
+from pwsd.kernels.hashing import key_start, mix
+from pwsd.kernels.jit import kernel
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.scorers.settings import BuildSettings
 
 if TYPE_CHECKING:
     from pwsd.tables.counts import Counts

@@ -8,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pwsd.arrays import Bytes, Hashes, Ints, Longs, Mask
-from pwsd.jit import filling_kernel
-from pwsd.key_index import KeyIndex
-from pwsd.sites import Feature, FeatureSet, Sites
-from pwsd.strings import Strings
+from pwsd.features.design import Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings
 from pwsd.tables.grouping import Ranking, group_rows, renumbered
 
 HEAD_COLUMN, POSITION_COLUMN, FIRST_WORD_COLUMN, LABEL_COLUMN = 0, 1, 2, -1

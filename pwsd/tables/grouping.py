@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Hashes, Ints, Longs
-from pwsd.jit import filling_kernel, kernel
+from pwsd.kernels.arrays import Hashes, Ints, Longs
+from pwsd.kernels.jit import filling_kernel, kernel
 
 
 @dataclass(frozen=True)

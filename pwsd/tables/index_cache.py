@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from pwsd.files import user_cache
+from pwsd.formats.files import user_cache
 
 _CHECKSUMS = "checksums.json"
 _LAYOUT = 2  # Raise it when the derived arrays change their meaning.

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pwsd.arrays import Longs
-from pwsd.key_index import KeyIndex
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Longs
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings
 from pwsd.tables.counts import HEAD_COLUMN, Counts
 
 

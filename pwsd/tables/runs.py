@@ -7,8 +7,8 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
-from pwsd.schema import arrow_schema
-from pwsd.strings import Strings
+from pwsd.formats.schema import arrow_schema
+from pwsd.kernels.strings import Strings
 from pwsd.tables.counts import Counts, merge_counts
 
 BLOCK_ROWS = 1 << 16

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from pwsd.arrays import Ints, Mask
-from pwsd.schema import arrow_schema
-from pwsd.strings import Strings
+from pwsd.formats.schema import arrow_schema
+from pwsd.kernels.arrays import Ints, Mask
+from pwsd.kernels.strings import Strings
 from pwsd.tables.counts import FIRST_WORD_COLUMN, HEAD_COLUMN, LABEL_COLUMN, POSITION_COLUMN, Counts, join_counts
 from pwsd.tables.grouping import Ranking, renumbered
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Doubles, Hashes, Ints, Longs
-from pwsd.hashing import hash_span, key_start, mix
-from pwsd.jit import kernel, prefetch
-from pwsd.key_index import KeyIndex
-from pwsd.sites import ALL_SITES, HEAD, FeatureSet, Sites
-from pwsd.strings import Strings
+from pwsd.features.design import ALL_SITES, HEAD
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Bytes, Doubles, Hashes, Ints, Longs
+from pwsd.kernels.hashing import hash_span, key_start, mix
+from pwsd.kernels.jit import kernel, prefetch
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings
 from pwsd.tables.index_cache import Arrays, cached_arrays
 
 if TYPE_CHECKING:

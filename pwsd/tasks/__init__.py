@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pwsd.errors import UsageError
-from pwsd.settings import BuildSettings
+from pwsd.scorers.settings import BuildSettings
 
 if TYPE_CHECKING:
     from pwsd.tasks.base import Task

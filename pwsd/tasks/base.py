@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pwsd.annotations import Annotations
-from pwsd.arrays import Hashes
-from pwsd.scorers.base import Design, Scorer
-from pwsd.settings import BuildSettings, JobOptions
-from pwsd.sites import Feature, Sites
-from pwsd.text.batch import Batch
+from pwsd.features.design import Design, Feature
+from pwsd.features.sites import Sites
+from pwsd.formats.batch import Batch
+from pwsd.kernels.arrays import Hashes
+from pwsd.scorers.base import Scorer
+from pwsd.scorers.settings import BuildSettings
+from pwsd.tasks.annotations import Annotations
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokens import Tokens
 
 SideCounts = list[tuple[Sites, tuple[Feature, ...]]]

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Ints
-from pwsd.hashing import hash_step
-from pwsd.jit import inline
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Bytes, Ints
+from pwsd.kernels.hashing import hash_step
+from pwsd.kernels.jit import inline
+from pwsd.kernels.strings import Strings
 
 LOWER, UPPER, CASELESS, DIGIT, MARK, SPACE, JOINER, OPENER, CLOSER, QUOTE, CURRENCY, STOP = (1 << n for n in range(12))
 ALPHANUMERIC = LOWER | UPPER | CASELESS | DIGIT

@@ -2,7 +2,7 @@
 
 import re
 
-from pwsd.text.batch import LOOK_BACK_BYTES
+from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.text.characters import is_blank
 from pwsd.text.protected import fence_end
 

@@ -7,9 +7,9 @@ from llvmlite import ir
 from numba.core import types
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from pwsd.arrays import Bytes
-from pwsd.hashing import hash_step
-from pwsd.jit import inline, intrinsic
+from pwsd.kernels.arrays import Bytes
+from pwsd.kernels.hashing import hash_step
+from pwsd.kernels.jit import inline, intrinsic
 
 RUN = 8
 _EACH_BYTE = 0x0101010101010101

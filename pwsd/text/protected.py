@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Hashes, Ints, Longs
-from pwsd.jit import filling_kernel, inline
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.strings import Strings
 from pwsd.text.characters import is_blank
 from pwsd.text.tokens import BLOCK, CODE, PLACEHOLDER, TAG, URL
 

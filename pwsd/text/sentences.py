@@ -6,10 +6,10 @@ capitalized article after an abbreviation ("in the U.K. The dog"), which is all 
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes
-from pwsd.jit import filling_kernel, inline
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import hashes_of
+from pwsd.kernels.arrays import Bytes, Flags, Hashes
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import (
     ABBREVIATION,
     BLOCK,

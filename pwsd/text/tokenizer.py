@@ -6,12 +6,12 @@ Letters and digits joined by hyphens, full stops or apostrophes are one token, a
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs
-from pwsd.hashing import HASH_START, hash_finish, hash_step
-from pwsd.jit import filling_kernel, inline
+from pwsd.formats.batch import Batch
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs
+from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
+from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.text import characters
 from pwsd.text import tokens as flag
-from pwsd.text.batch import Batch
 from pwsd.text.characters import (
     ALPHANUMERIC,
     CASELESS,

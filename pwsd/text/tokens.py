@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Flags, Hashes, Ints, Longs, Mask
-from pwsd.jit import filling_kernel
-from pwsd.key_index import KeyIndex
-from pwsd.strings import Strings, copy_spans, hashes_of
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.kernels.arrays import Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, copy_spans, hashes_of
 from pwsd.text.characters import fold
 
 SENTENCE_START = 1 << 0

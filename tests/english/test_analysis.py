@@ -7,9 +7,9 @@ from benchmarks.finder import coverage, treebank_accuracy
 from pwsd.english.analysis import analyse
 from pwsd.english.stripping import ARTICLE_NAMES
 from pwsd.english.tags import Tag
-from pwsd.english.train.treebank import Treebank
-from pwsd.files import read_input
+from pwsd.formats.files import read_input
 from pwsd.text.tokens import SENTENCE_START
+from recipes.english.treebank import Treebank
 from tests.made_text import awkward_text, tokens_of, written
 
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 
 from pwsd.english.lookup import look_up
-from pwsd.strings import hashes_of
+from pwsd.kernels.strings import hashes_of
 from tests.made_text import awkward_text, tokens_of
 
 

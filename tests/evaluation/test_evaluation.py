@@ -7,8 +7,8 @@ import pytest
 from pwsd.errors import InputError, UsageError
 from pwsd.evaluation import evaluate, findings
 from pwsd.evaluation.evaluation import evaluate_model
-from pwsd.model import BUNDLED
-from pwsd.strings import hashes_of
+from pwsd.kernels.strings import hashes_of
+from pwsd.model.model import BUNDLED
 from tests.made_senses import examples_of, model_of
 
 BASS = Path(__file__).parents[2] / "examples/bass.csv"

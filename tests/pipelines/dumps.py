@@ -7,11 +7,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from pwsd.files import create, read_input
-from pwsd.pipelines.inputs import find_inputs
-from pwsd.pipelines.options import ReadOptions, RejectLimit
-from pwsd.pipelines.pieces import whole_piece
-from pwsd.pipelines.reading import parsed
+from pwsd.formats.files import create, read_input
+from pwsd.formats.inputs import find_inputs
+from pwsd.formats.options import ReadOptions
+from pwsd.pipelines.runtime.options import RejectLimit
+from pwsd.pipelines.runtime.pieces import whole_piece
+from pwsd.pipelines.runtime.reading import parsed
 
 PWSD = [sys.executable, "-m", "pwsd.pipelines.cli"]
 SENTENCES = [

@@ -18,7 +18,7 @@ from pathlib import Path
 from unittest import mock
 
 from pwsd.pipelines.cli import main
-from pwsd.pipelines.own_process import tune_process
+from pwsd.pipelines.runtime.own_process import tune_process
 
 _WRITES = ("os.rename", "os.link", "os.mkdir")
 _REMOVALS = ("os.remove", "os.rmdir")
@@ -75,7 +75,7 @@ def warm_up():
         for bundle in bundles:
             function(bundle)
 
-    with tempfile.TemporaryDirectory() as folder, mock.patch("pwsd.pipelines.runner.run_pipeline", run_in_turn):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("pwsd.pipelines.runtime.runner.run_pipeline", run_in_turn):
         (text := Path(folder, "a.txt")).write_text("The dog saw a cat in 1984. The dog saw the cat.\n" * 5)
         for command in ["annotate", "--job", "speak", "--job", "tag"], ["build", "articles", "--scorer", "pwsd"]:
             with suppress(SystemExit):

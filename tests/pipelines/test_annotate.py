@@ -9,9 +9,9 @@ import pytest
 
 import pwsd
 from pwsd.errors import InputError, UsageError
-from pwsd.files import COMPRESSIONS, read_input
+from pwsd.formats.files import COMPRESSIONS, read_input
+from pwsd.formats.schema import read_schema
 from pwsd.pipelines import ReadOptions, RejectLimit, RunOptions, WriteOptions, annotate_files
-from pwsd.schema import read_schema
 from tests.pipelines.dumps import SENTENCES, as_jsonl, contents, prose, records_in, summary_in, write
 
 JOBS = ["speak", "tag"]

@@ -6,11 +6,12 @@ import pyarrow.parquet as pq
 import pytest
 
 import pwsd
-from pwsd.building import counting
 from pwsd.errors import InputError, ModelError, UsageError
-from pwsd.model import Model
-from pwsd.pipelines import BuildModel, ReadOptions, RunOptions, build, build_model
-from pwsd.pipelines.beam_import import beam
+from pwsd.learning.corpus import counting
+from pwsd.model.model import Model
+from pwsd.pipelines import BuildModel, ReadOptions, RunOptions, build_model
+from pwsd.pipelines.jobs import build
+from pwsd.pipelines.runtime.beam_import import beam
 from tests.pipelines.dumps import as_jsonl, contents, prose, write
 
 

@@ -12,8 +12,8 @@ from threading import Event
 import psutil
 import pytest
 
-from pwsd.model import Model
-from pwsd.pipelines.publishing import beside, locked
+from pwsd.model.model import Model
+from pwsd.pipelines.runtime.publishing import beside, locked
 from tests.pipelines.dumps import PWSD, as_jsonl, contents, prose, summary_in, wait_until, write
 
 COMMANDS = {"annotate": ["annotate", "--job", "speak"], "build": ["build", "articles", "--scorer", "pwsd"]}

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pwsd.errors import InputError, UsageError
-from pwsd.files import create, file_system, read_bytes
+from pwsd.formats.files import create, file_system, read_bytes
 from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files
 from tests.pipelines.dumps import PWSD, as_jsonl, contents, prose, write
 

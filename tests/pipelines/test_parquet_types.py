@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from pwsd.pipelines import WriteOptions, annotate_files, parquet_footer
+from pwsd.formats import parquet_footer
+from pwsd.pipelines import WriteOptions, annotate_files
 from tests.pipelines.dumps import records_in
 
 SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"

@@ -8,8 +8,8 @@ import jsonschema
 import pytest
 
 from pwsd.errors import InputError, UsageError
+from pwsd.formats.schema import read_schema
 from pwsd.pipelines import ReadOptions, WriteOptions, annotate_files, build_model
-from pwsd.schema import read_schema
 from tests.pipelines.cli.calling import call
 from tests.pipelines.dumps import contents, prose, summary_in, write
 

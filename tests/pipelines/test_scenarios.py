@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from pwsd.errors import InputError
-from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate, annotate_files
+from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files
+from pwsd.pipelines.jobs import annotate
 from tests.pipelines.dumps import as_jsonl, contents, prose, records_in, write
 
 SMALL_PARTS = ReadOptions(part_bytes=1 << 20)
@@ -71,7 +72,9 @@ def stop_and_resume(monkeypatch, inputs, tmp_path, after):
 
     run("unbroken")
     monkeypatch.setattr(annotate, "_write_part", watched)
-    monkeypatch.setattr("pwsd.pipelines.runner.run_pipeline", lambda label, work, bundles, _: [*map(work, bundles)])
+    monkeypatch.setattr(
+        "pwsd.pipelines.runtime.runner.run_pipeline", lambda label, work, bundles, _: [*map(work, bundles)]
+    )
     with pytest.raises(InputError, match="Stopped"):
         run("out")
     run("out")

@@ -8,10 +8,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pwsd.english.analysis import analyse
+from pwsd.learning.training import train
 from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Examples
 from pwsd.text.tokens import SENTENCE_START
-from pwsd.training import train
 from tests.made_text import tokens_of
 
 SINGULAR = {"dogs": "dog", "parks": "park", "children": "child"}

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pwsd
-from pwsd.building import finishing
-from pwsd.model import Model
+from pwsd.learning.corpus import finishing
+from pwsd.model.model import Model
 from pwsd.pipelines import RunOptions, build_model
 from pwsd.scorers.refined.count_codes import held_out_codes
 from pwsd.scorers.refined.descent import Descent

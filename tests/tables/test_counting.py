@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pwsd.model import index_shards
-from pwsd.sites import ALL_SITES, HEAD, Feature, FeatureSet
+from pwsd.features.design import ALL_SITES, HEAD, Feature
+from pwsd.features.sites import FeatureSet
+from pwsd.model.model import index_shards
 from pwsd.tables import runs, shards
 from pwsd.tables.counts import count_by_shard, count_sites
 from pwsd.tables.grouping import group_rows

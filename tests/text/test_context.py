@@ -1,7 +1,7 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pwsd.text.batch import LOOK_BACK_BYTES
+from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.text.context import context_after
 from tests.made_text import awkward_text, rows_of, tokens_of
 

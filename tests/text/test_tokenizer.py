@@ -3,9 +3,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pwsd.strings import Strings, hashes_of
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text import tokens as flag
-from pwsd.text.batch import Batch
 from pwsd.text.characters import SPACE, characters_of_kind
 from pwsd.text.tokenizer import tokenize
 from tests.made_text import awkward_text, rows_of, tokens_of, written

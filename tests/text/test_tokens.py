@@ -1,6 +1,6 @@
 import numpy as np
 
-from pwsd.strings import Strings, hashes_of
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.characters import fold
 from pwsd.text.tokens import SENTENCE_START, window
 from tests.made_text import tokens_of, written

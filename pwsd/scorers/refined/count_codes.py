@@ -6,8 +6,8 @@ Three are the log-counts of the labels less their mean, which also fixes a fourt
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Floats, Ints, Longs
-from pwsd.jit import filling_kernel, kernel, prefetch
+from pwsd.kernels.arrays import Floats, Ints, Longs
+from pwsd.kernels.jit import filling_kernel, kernel, prefetch
 from pwsd.tables.table import Entries, Table
 
 CODE_SIZE = 4

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints
+from pwsd.kernels.arrays import Floats, Ints
 from pwsd.scorers.refined.count_codes import CODE_SIZE, Codes
 from pwsd.scorers.refined.lanes import LANES
 from pwsd.scorers.refined.layers import add_product, aligned, step_adam, step_vectors

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import models, register_model
 
-from pwsd.jit import intrinsic
+from pwsd.kernels.jit import intrinsic
 
 LANES = 32
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)

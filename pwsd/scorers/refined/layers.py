@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Floats, Ints
-from pwsd.jit import filling_kernel, kernel, prefetch
+from pwsd.kernels.arrays import Floats, Ints
+from pwsd.kernels.jit import filling_kernel, kernel, prefetch
 from pwsd.scorers.refined.lanes import LANES, add_scaled, at_least, load, store
 
 Vectors = NDArray[np.float32] | NDArray[np.int8]

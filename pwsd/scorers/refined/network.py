@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Floats, Hashes, Ints
-from pwsd.jit import kernel
-from pwsd.key_index import KeyIndex
-from pwsd.scorers.base import Design, Evidence, Learned, NetworkInputs, Scorer, Scores
+from pwsd.features.design import Design, Feature, NetworkInputs
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Floats, Hashes, Ints
+from pwsd.kernels.jit import kernel
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
 from pwsd.scorers.refined.count_codes import Codes, all_codes, as_inputs, look_up_codes
 from pwsd.scorers.refined.layers import Vectors, aligned, layer_output, softmax, summed_vectors
-from pwsd.settings import BuildSettings
-from pwsd.sites import Feature, FeatureSet, Sites
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 _SITES_AT_ONCE = 1000  # So that the layers stay in the processor's cache. Rows of 1,024 would collide in it.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints, Longs, Mask
-from pwsd.jit import inline, kernel, prefetch
+from pwsd.kernels.arrays import Floats, Ints, Longs, Mask
+from pwsd.kernels.jit import inline, kernel, prefetch
 
 _STEPS = 1_500_000  # Sites visited in all, as far as the bounds on the passes allow.
 _FEWEST_PASSES, _MOST_PASSES = 4, 16

@@ -1,10 +1,11 @@
 """The refined scorer. With few examples a weight for each row does best, and with many a small network."""
 
-from pwsd.scorers.base import Design, Evidence, Learned, Scorer, Scores
+from pwsd.features.design import Design
+from pwsd.features.sites import Sites
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
 from pwsd.scorers.refined.network import NetworkScorer
 from pwsd.scorers.refined.weights import WeightsScorer, fit_weights
-from pwsd.settings import BuildSettings
-from pwsd.sites import Sites
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints, Mask
-from pwsd.key_index import KeyIndex
-from pwsd.scorers.base import Design, Evidence, Learned, Scorer, Scores
+from pwsd.features.design import ALL_SITES, HEAD, Design, Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Floats, Ints, Mask
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
 from pwsd.scorers.refined.regression import Problem, fit_rows, probabilities_of, sums_of
-from pwsd.settings import BuildSettings
-from pwsd.sites import ALL_SITES, HEAD, Feature, FeatureSet, Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
 if TYPE_CHECKING:

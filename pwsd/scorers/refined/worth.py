@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints
-from pwsd.jit import filling_kernel
+from pwsd.kernels.arrays import Floats, Ints
+from pwsd.kernels.jit import filling_kernel
 from pwsd.scorers.refined.count_codes import CODE_SIZE
 from pwsd.scorers.refined.descent import Lesson
 from pwsd.scorers.refined.lanes import LANES

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.lexicon import capital_context, entry_for_capitals
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
-from pwsd.hashing import HASH_START, mix
-from pwsd.jit import filling_kernel, inline
-from pwsd.key_index import place_of
+from pwsd.kernels.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.hashing import HASH_START, mix
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.key_index import place_of
 from pwsd.tasks.articles.reach import paragraph_flag, reach
 from pwsd.text.tokens import (
     ALL_CAPS,

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import ARTICLE_BITS
 from pwsd.english.tags import Tag
-from pwsd.jit import filling_kernel
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel
 from pwsd.scorers.base import Scorer
-from pwsd.sites import Sites
 from pwsd.text.tokens import CURRENCY_SIGN, OPENING
 
 NONE, INDEFINITE, DEFINITE = range(3)

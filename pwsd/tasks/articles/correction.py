@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import ARTICLE_BITS, THE
 from pwsd.english.tags import Tag
-from pwsd.jit import filling_kernel, inline
+from pwsd.kernels.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.tasks.articles.choices import KIND_OF_ARTICLE, NONE
 from pwsd.tasks.articles.reach import paragraph_flag, reach
 from pwsd.text.tokens import CAPITALIZED

@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.arrays import Bytes, Floats, Longs, Mask
 from pwsd.english.analysis import Analysis
-from pwsd.english.language import is_english
+from pwsd.english.identification import is_english
 from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.scorers.base import Scorer
-from pwsd.settings import JobOptions
-from pwsd.sites import Sites
+from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
 from pwsd.tasks.articles.guards import (
@@ -24,6 +23,7 @@ from pwsd.tasks.articles.guards import (
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
 from pwsd.tasks.articles.writing import as_edits
+from pwsd.tasks.settings import JobOptions
 
 # F1 gains from every insertion whose chance is over half the F1 reached.
 RESTORE_THRESHOLD = 0.4

@@ -1,7 +1,6 @@
 """The table rows that describe an article's place. `slots` explains the names."""
 
-from pwsd.scorers.base import Design, NetworkInputs
-from pwsd.sites import HEAD, Feature
+from pwsd.features.design import HEAD, Design, Feature, NetworkInputs
 from pwsd.tasks.articles.traits import TRAITS
 
 

@@ -11,13 +11,13 @@ import orjson
 
 from pwsd.english.analysis import analyse
 from pwsd.errors import InputError
-from pwsd.files import open_input, split_compression
-from pwsd.strings import Strings
+from pwsd.formats.batch import Batch
+from pwsd.formats.examples.example_files import example_files
+from pwsd.formats.examples.passages import Tag, passage_of
+from pwsd.formats.examples.spreadsheet import decoded
+from pwsd.formats.files import open_input, split_compression
+from pwsd.kernels.strings import Strings
 from pwsd.tasks.base import Examples
-from pwsd.tasks.example_files import example_files
-from pwsd.tasks.senses.passages import Tag, passage_of
-from pwsd.tasks.spreadsheet import decoded
-from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
 
 if TYPE_CHECKING:

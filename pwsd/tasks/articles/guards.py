@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
 from pwsd.english.tags import Tag
-from pwsd.jit import filling_kernel
-from pwsd.strings import hashes_of
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import CAPITALIZED, PLACEHOLDER, SENTENCE_START
 
 # Before these, "a" is a letter or a variable, and "an" a slip for "and".

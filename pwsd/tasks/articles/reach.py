@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pwsd.arrays import Flags, Ints
-from pwsd.jit import inline
-from pwsd.text.batch import LOOK_BACK_BYTES, Batch
+from pwsd.formats.batch import LOOK_BACK_BYTES, Batch
+from pwsd.kernels.arrays import Flags, Ints
+from pwsd.kernels.jit import inline
 from pwsd.text.tokens import DOCUMENT_START, LINE_START
 
 _STRIDE = 32  # Words whose flags are tested at once.

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from pwsd.errors import UsageError
-from pwsd.settings import CorpusSettings, option
+from pwsd.scorers.settings import option
+from pwsd.tasks.settings import CorpusSettings
 
 
 @dataclass(frozen=True)

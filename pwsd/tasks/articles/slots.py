@@ -10,11 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Flags, Floats, Hashes, Ints
 from pwsd.english.analysis import Analysis
-from pwsd.jit import filling_kernel
-from pwsd.sites import Feature
-from pwsd.strings import Strings
+from pwsd.features.design import Feature
+from pwsd.kernels.arrays import Flags, Floats, Hashes, Ints
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.strings import Strings
 from pwsd.tasks.articles import surroundings as places
 from pwsd.tasks.articles.surroundings import VIEW_NAMES, Surroundings, ends_in_stop
 from pwsd.tasks.articles.traits import TRAIT_NAMES, TRAITS, fill_traits

@@ -6,14 +6,15 @@ from functools import cache
 
 import numpy as np
 
-from pwsd.arrays import Doubles, Hashes, Longs, Mask
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, IN_TITLE, A
-from pwsd.settings import JobOptions
-from pwsd.sites import Feature, FeatureSet, Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.design import Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Doubles, Hashes, Longs, Mask
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym, plain_openings
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
 # The case tells "a US firm" from "an usher", and "an LED" from "a led horse".

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints
 from pwsd.english.analysis import Analysis
 from pwsd.english.lookup import FINE_CLASS_HASHES, FINE_CLASS_NAMES
 from pwsd.english.tags import Tag
-from pwsd.jit import filling_kernel, inline
-from pwsd.strings import Strings, hashes_of
-from pwsd.text.batch import LOOK_BACK_BYTES
+from pwsd.formats.batch import LOOK_BACK_BYTES
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, DOCUMENT_START, FULL_STOP, SENTENCE_START
 
 # Rows of `Surroundings.places`. Those that are missing hold -1.

@@ -5,21 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.arrays import Ints, Longs
 from pwsd.english.analysis import Analysis, analyse
 from pwsd.english.stripping import ARTICLE_BITS, IN_TITLE
+from pwsd.features.design import Design
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Ints, Longs
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers import scorer_class
-from pwsd.scorers.base import Design, Scorer
-from pwsd.settings import JobOptions
-from pwsd.sites import Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.scorers.base import Scorer
+from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.articles.editing import edit_articles
 from pwsd.tasks.articles.features import design
 from pwsd.tasks.articles.settings import Settings
 from pwsd.tasks.articles.slots import SLOT_VALUE_NAMES, Slots, Spans
 from pwsd.tasks.articles.sound import sound_counts
 from pwsd.tasks.base import Examples, SideCounts, Task
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokens import Tokens
 
 # By the number of classes: the labels of no article, a, an and the. With two, a phrase without one is no example.

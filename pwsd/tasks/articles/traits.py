@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from pwsd.arrays import Flags, Floats, Hashes, Ints
 from pwsd.english.analysis import Analysis
-from pwsd.jit import filling_kernel, inline
-from pwsd.strings import Strings, hashes_of
+from pwsd.kernels.arrays import Flags, Floats, Hashes, Ints
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.articles.surroundings import (
     DOCUMENT_FIRST,
     MENTION,

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, NO_ARTICLE, OPENS_SENTENCE, THE
-from pwsd.jit import filling_kernel, inline
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.strings import Strings
+from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.articles.capitals import name_chances
 from pwsd.text.tokens import (
     ABBREVIATION,

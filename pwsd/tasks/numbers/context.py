@@ -10,26 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.lookup import Lookup, look_up
-from pwsd.hashing import hash_span
-from pwsd.jit import filling_kernel
-from pwsd.key_index import KeyIndex
-from pwsd.sites import Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.hashing import hash_span
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.numbers.facts import FACTS, facts_of
 from pwsd.tasks.numbers.features import WIDE_REACH, places
 from pwsd.tasks.numbers.spans import Spans
 from pwsd.tasks.numbers.word_classes import CLASS_OF_WORD
-from pwsd.text.tokens import (
-    ALL_CAPS,
-    CAPITALIZED,
-    NUM,
-    PUNCTUATION,
-    SENTENCE_START,
-    SPACE_BEFORE,
-    Tokens,
-)
+from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, NUM, PUNCTUATION, SENTENCE_START, SPACE_BEFORE, Tokens
 
 _UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>", "<capitals>", "<plural>")
 _EDGE, _WORD, _CAPITALIZED, _CAPITALS, _PLURAL = hashes_of(_UNLISTED_KINDS)

@@ -7,18 +7,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from pwsd.files import read_input
-from pwsd.strings import Strings, hashes_of
+from pwsd.formats.batch import Batch
+from pwsd.formats.examples.example_files import example_files
+from pwsd.formats.examples.spreadsheet import Row, decoded, parse_spreadsheet, refuse
+from pwsd.formats.files import read_input
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples
-from pwsd.tasks.example_files import example_files
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.derivation import Span, derive_senses
 from pwsd.tasks.numbers.reading import parse
 from pwsd.tasks.numbers.spans import find_spans
 from pwsd.tasks.numbers.speech import SENSE_NAMES
 from pwsd.tasks.numbers.spoken_forms import Sentence, has_spoken_forms, spoken_sentences
-from pwsd.tasks.spreadsheet import Row, decoded, parse_spreadsheet, refuse
-from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from pwsd.scorers.base import Design
-from pwsd.sites import Feature
+from pwsd.features.design import Design, Feature
 from pwsd.tasks.numbers.facts import MOORE_FACTS
 
 LOCAL_REACH, WIDE_REACH = 5, 15  # Moore's.

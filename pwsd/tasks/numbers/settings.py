@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pwsd.settings import BootstrapSettings, option
+from pwsd.scorers.settings import option
+from pwsd.tasks.settings import BootstrapSettings
 
 
 @dataclass(frozen=True)

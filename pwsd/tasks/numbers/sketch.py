@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints
-from pwsd.hashing import hash_span
-from pwsd.jit import filling_kernel, inline
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import hashes_of
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.hashing import hash_span
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.vocabulary import SPACE_ENTITIES
 from pwsd.text import tokens as flag
 from pwsd.text.tokens import Tokens

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.arrays import Ints, Longs, Mask
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.kernels.arrays import Ints, Longs, Mask
+from pwsd.kernels.strings import Strings
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START, Tokens
 
@@ -62,7 +62,7 @@ def _by_reading(phrases: list[bytes], options: JobOptions) -> list[bool]:
 @lru_cache(maxsize=4)
 def _scorer(options: JobOptions) -> Scorer:
     """Return the scorer that `speak` would use with these options."""
-    from pwsd.model import Model  # Not at the top: models import the tasks.
+    from pwsd.model.model import Model  # Not at the top: models import the tasks.
 
     given = (model for model in map(Model.open, options.models) if model.manifest["task"] == "numbers")
     model = next(given, None) or Model.bundled("numbers")

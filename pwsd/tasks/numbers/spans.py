@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from pwsd.arrays import Ints, Mask
-from pwsd.strings import hashes_of
+from pwsd.kernels.arrays import Ints, Mask
+from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.grammar import compiled_grammar
 from pwsd.text.tokens import ABBREVIATION, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
 

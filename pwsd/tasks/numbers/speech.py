@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.arrays import Floats, Ints, Longs
-from pwsd.key_index import KeyIndex
+from pwsd.kernels.arrays import Floats, Ints, Longs
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer
-from pwsd.strings import Strings, hashes_of
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.features import slots_of
 from pwsd.tasks.numbers.forms import SENSES

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.scorers.base import Design, Scorer
-from pwsd.settings import JobOptions
-from pwsd.sites import HEAD, Feature, Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.design import HEAD, Design, Feature
+from pwsd.features.sites import Sites
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.scorers.base import Scorer
+from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Examples, Task
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.features import design, slots_of
@@ -17,6 +17,7 @@ from pwsd.tasks.numbers.forms import SENSES
 from pwsd.tasks.numbers.reading import ALL_FORMS
 from pwsd.tasks.numbers.spans import find_spans
 from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokens import Tokens
 
 _WORD = SENSES.index("WORD")

@@ -5,18 +5,18 @@ from functools import cache
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.english.analysis import analyse
-from pwsd.english.language import is_foreign
+from pwsd.english.identification import is_foreign
 from pwsd.english.lookup import TAG_HASHES, TAG_NAMES, look_up
 from pwsd.english.tags import Tag
-from pwsd.jit import filling_kernel
-from pwsd.key_index import KeyIndex, place_of
-from pwsd.strings import Strings, hashes_of
+from pwsd.formats.batch import LOOK_BACK_BYTES
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.senses.pieces import Pieces, letter_hashes
 from pwsd.tasks.senses.topics import TOPIC_NAMES, topics_of
 from pwsd.text import tokens as flag
-from pwsd.text.batch import LOOK_BACK_BYTES
 from pwsd.text.tokens import Tokens
 
 _BAG_WORDS = 12  # On each side.

@@ -8,9 +8,9 @@ from html.entities import html5
 from xml.parsers import expat
 
 from pwsd.errors import InputError
-from pwsd.tasks.senses.passages import Passage, Tag, passage_of
+from pwsd.formats.examples.passages import Passage, Tag, passage_of
+from pwsd.formats.examples.spreadsheet import decoded, refuse
 from pwsd.tasks.senses.wordnet import head_of, plain_key
-from pwsd.tasks.spreadsheet import decoded, refuse
 
 Keys = Mapping[str, tuple[str, ...]]  # From an instance's id to its senses.
 

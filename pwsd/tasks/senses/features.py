@@ -1,7 +1,6 @@
 """The features of a target, for each scorer. They are the same for every word and every language."""
 
-from pwsd.scorers.base import Design
-from pwsd.sites import Feature
+from pwsd.features.design import Design, Feature
 from pwsd.tasks.senses.context import BAG
 from pwsd.tasks.senses.wordnet import lexicographer_file
 

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pwsd.arrays import Hashes, Ints, Longs, Mask
-from pwsd.key_index import KeyIndex
-from pwsd.sites import Feature, FeatureSet, Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.design import Feature
+from pwsd.features.sites import FeatureSet, Sites
+from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.senses.context import FUNCTION_WORDS, SHAPES
 from pwsd.tasks.senses.pieces import Pieces

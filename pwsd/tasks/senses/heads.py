@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from pwsd.tasks.senses.passages import Tag
+from pwsd.formats.examples.passages import Tag
 
 _SHORTEST_BASE, _LONGEST_ENDING = 3, 3
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.arrays import Bytes, Flags, Hashes, Ints
-from pwsd.hashing import HASH_START, hash_finish
-from pwsd.jit import kernel
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.hashing import HASH_START, hash_finish
+from pwsd.kernels.jit import kernel
+from pwsd.kernels.strings import Strings
 from pwsd.text import tokens as flag
 from pwsd.text.characters import UPPER, character_table, fold, hash_character, read_character
 from pwsd.text.tokens import Tokens

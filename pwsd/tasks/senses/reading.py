@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import BinaryIO, NamedTuple
 
-from pwsd import files
 from pwsd.errors import InputError
+from pwsd.formats import files
 from pwsd.formats.archives import Member, is_archive, members
-from pwsd.tasks.example_files import example_files
+from pwsd.formats.examples.example_files import example_files
+from pwsd.formats.examples.passages import Passage, Tag, Target
+from pwsd.formats.examples.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
 from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
-from pwsd.tasks.senses.passages import Passage, Tag, Target
-from pwsd.tasks.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
 
 MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
 _KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)

@@ -7,24 +7,25 @@ from itertools import chain
 
 import numpy as np
 
-from pwsd.annotations import Annotations
-from pwsd.arrays import Hashes, Ints
 from pwsd.english.lookup import look_up
-from pwsd.scorers.base import Design, Scorer
-from pwsd.settings import JobOptions
-from pwsd.sites import Sites
-from pwsd.strings import Strings, hashes_of
+from pwsd.features.design import Design
+from pwsd.features.sites import Sites
+from pwsd.formats.batch import Batch
+from pwsd.formats.examples.passages import Passage, Tag
+from pwsd.formats.examples.spreadsheet import refuse
+from pwsd.kernels.arrays import Hashes, Ints
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.scorers.base import Scorer
+from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Examples, SideCounts, Task
 from pwsd.tasks.senses import forms
 from pwsd.tasks.senses.all_words import dictionary_rows, is_all_words
 from pwsd.tasks.senses.context import TargetSentences, describe
 from pwsd.tasks.senses.features import design
 from pwsd.tasks.senses.heads import name_heads
-from pwsd.tasks.senses.passages import Passage, Tag
 from pwsd.tasks.senses.pieces import Pieces, cut_into_pieces
 from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.spreadsheet import refuse
-from pwsd.text.batch import Batch
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens, window
 

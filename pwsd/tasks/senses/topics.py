@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pwsd.arrays import Hashes
-from pwsd.key_index import KeyIndex
-from pwsd.strings import Strings
+from pwsd.kernels.arrays import Hashes
+from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.strings import Strings
 
 TOPICS = 400
 TOPIC_NAMES = Strings.of(f"<T{number}>" for number in range(TOPICS))

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from pwsd.files import read_input
+from pwsd.formats.files import read_input
 
 _SENSE_KEY = re.compile(r"([^%]+)%([1-5]):(\d\d):\d\d:")
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}

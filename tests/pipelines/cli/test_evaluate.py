@@ -5,10 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 from pwsd.errors import UsageError
-from pwsd.files import file_checksum
+from pwsd.formats.files import file_checksum
+from pwsd.learning.training import train
 from pwsd.pipelines.cli import evaluate
 from pwsd.tasks import make_task
-from pwsd.training import train
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 BASS = EXAMPLES / "bass.csv"

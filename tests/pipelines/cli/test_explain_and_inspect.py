@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from pwsd.learning.training import train
 from pwsd.tasks import make_task
-from pwsd.training import train
 from tests.pipelines.cli.calling import call
 
 CORPUS = "I saw a dog.\n" * 6 + "We fed the dog.\n" * 5 + "I saw the dog.\nWe like music.\n"

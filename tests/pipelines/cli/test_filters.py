@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pwsd
-from pwsd.annotator import Annotator
+from pwsd.annotating.annotator import Annotator
+from pwsd.annotating.records import json_lines
 from pwsd.errors import InputError
 from pwsd.pipelines.cli import blocks
-from pwsd.records import json_lines
-from pwsd.settings import JobOptions
+from pwsd.tasks.settings import JobOptions
 from tests.pipelines.cli.calling import PWSD, call
 
 LINES = [

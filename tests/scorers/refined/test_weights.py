@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from pwsd.explanation import rows_behind, spellings_of
+from pwsd.annotating.explanation import rows_behind, spellings_of
 from tests.made_senses import annotations_of, examples_of, model_of, tagged
 
 

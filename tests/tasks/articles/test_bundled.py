@@ -3,8 +3,8 @@
 import pytest
 
 import pwsd
-from pwsd.strings import Strings
-from pwsd.text.batch import Batch
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START
 

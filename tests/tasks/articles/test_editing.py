@@ -8,17 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pwsd.rewrite import rewrite
+from pwsd.annotating.rewrite import rewrite
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings
+from pwsd.learning.training import train
 from pwsd.scorers.base import Scores
 from pwsd.scorers.lee import LeeScorer
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
 from pwsd.tasks import make_task
 from pwsd.tasks.articles.settings import Settings
 from pwsd.tasks.base import Examples
-from pwsd.text.batch import Batch
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
-from pwsd.training import train
 
 TASK = make_task("articles", Settings(scorer="pwsd"))
 CORPUS = "We like music. I saw a dog in the park. " + "She played an ukelin in a RAM test. " * 30

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from pwsd.annotating.explanation import spellings_of
 from pwsd.errors import InputError
-from pwsd.explanation import spellings_of
 from pwsd.tasks import make_task
 from pwsd.tasks.articles import gold
 from pwsd.tasks.articles.settings import Settings

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from pwsd.annotating.explanation import spellings_of
 from pwsd.errors import InputError
-from pwsd.explanation import spellings_of
 from pwsd.tasks import make_task
 
 

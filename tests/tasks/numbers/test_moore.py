@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pwsd.bootstrapping.rounds import first_labels
-from pwsd.explanation import spellings_of
-from pwsd.strings import Strings, hashes_of
+from pwsd.annotating.explanation import spellings_of
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.learning.bootstrapping.rounds import first_labels
+from pwsd.learning.training import train
 from pwsd.tasks import make_task
 from pwsd.tasks.base import Examples
 from pwsd.tasks.numbers.settings import Settings
-from pwsd.text.batch import Batch
 from pwsd.text.tokenizer import tokenize
-from pwsd.training import train
 from tests import plain_moore
 
 STEMS = {"cars": "car", "opened": "open"}

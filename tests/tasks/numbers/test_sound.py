@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pwsd.settings import JobOptions
-from pwsd.strings import Strings
+from pwsd.formats.batch import Batch
+from pwsd.kernels.strings import Strings
 from pwsd.tasks.numbers.sound import opens_with_vowel
-from pwsd.text.batch import Batch
+from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 
 VOWELS = ["1864 mill", "87 percent rise", "$8 fee", "11th hour", "18,000-seat hall", "11:30 train", "$0.80 stamp"]

@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pwsd.annotating.explanation import spellings_of
 from pwsd.evaluation import evaluate
-from pwsd.explanation import spellings_of
-from pwsd.model import Model
-from pwsd.settings import SCORER_NAMES
-from pwsd.strings import hashes_of
+from pwsd.kernels.strings import hashes_of
+from pwsd.learning.training import train
+from pwsd.model.model import Model
+from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks import make_task
 from pwsd.tasks.senses import all_words
 from pwsd.tasks.senses.topics import topics_of
 from pwsd.tasks.senses.wordnet import first_senses, head_of
-from pwsd.training import train
 from tests.made_senses import annotations_of, examples_of, model_of, tagged
 
 BASS = Path(__file__).parents[3] / "examples/bass.csv"

@@ -1,0 +1,1 @@
+"""The jobs build and annotate, as steps on Beam."""

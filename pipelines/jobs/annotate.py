@@ -1,0 +1,191 @@
+"""The annotate job: from dumps to a folder of annotated files."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property, partial
+from os import fspath
+from pathlib import PurePosixPath
+from typing import Any, Unpack
+
+import pyarrow as pa
+
+from pwsd.annotating.annotator import Annotator
+from pwsd.annotating.writers import writer
+from pwsd.annotating.writers.base import Annotated, Layout
+from pwsd.api import Options, annotator_for
+from pwsd.errors import InputError, ModelError, UsageError
+from pwsd.formats.files import AnyPath, absolute, path_list
+from pwsd.formats.inputs import Input
+from pwsd.formats.json_shapes import MOST_FIELDS, Shape, merged, widened
+from pwsd.formats.options import ReadOptions, WriteOptions
+from pwsd.formats.readers import without_suffixes
+
+from ..runtime.options import RunOptions
+from ..runtime.pieces import Piece, is_parquet
+from ..runtime.reading import Report, by_input, parsed, read_records
+from ..runtime.run import Run, reported_run
+from ..runtime.steps import report_progress
+from ..runtime.summary import Summary
+from .results import EarlierResults
+
+_SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt"}
+
+
+def annotate_files(
+    inputs: AnyPath | Sequence[AnyPath],
+    output: AnyPath,
+    jobs: str | Sequence[str],
+    *,
+    reading: ReadOptions | None = None,
+    writing: WriteOptions | None = None,
+    running: RunOptions | None = None,
+    **options: Unpack[Options],
+) -> Summary:
+    """Do what `pwsd annotate` does, and return the run's summary. The other options are those of `pwsd.annotate`."""
+    reading, writing = reading or ReadOptions(), writing or WriteOptions()
+    reading = replace(reading, wrapped=reading.wrapped or options.get("wrapped", False))
+    options["wrapped"] = reading.wrapped
+    running = running or RunOptions.of()
+    with reported_run("annotate", fspath(output), reading, running) as run:
+        job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
+        with run.started(path_list(inputs), repr((job.fingerprint, writing))):
+            return _annotate(run, job)
+
+
+def _annotate(run: Run, job: _Job) -> Summary:
+    writing, pieces = job.writing, run.pieces(run.inputs)
+    earlier = EarlierResults(run.output, run.inputs, writing.delete)
+    if earlier.keeps_any:  # Better to learn it now than after the work.
+        earlier.check_unused(_output_names(pieces, [_output_format(piece, writing) for piece in pieces], writing))
+    shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
+    parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
+    results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil)
+    names = _output_names(pieces, [result["format"] for result in results], writing)
+    files = {name: _part_path(piece) for (_, name), piece in zip(names, pieces, strict=True)}
+    counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
+    reports = run.checked(by_input(Report(**result["report"]) for result in results))
+    return run.publish(
+        files, reports, {"jobs": job.names, "annotations": dict(counts)}, earlier.succession(names, reports)
+    )
+
+
+@dataclass(frozen=True)
+class _Job:
+    """All that a worker needs in order to load the same models as the driver did."""
+
+    names: list[str]
+    options: Options
+    fingerprint: str
+    holds_gil: bool
+    writing: WriteOptions
+
+    @classmethod
+    def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> _Job:
+        options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
+        annotator = annotator_for(names, options)
+        if writing.format == "text" and not annotator.rewrites:
+            raise UsageError("--format text holds the rewritten text alone, and tag rewrites nothing; choose jsonl.")
+        holds_gil = "numbers" in annotator.models  # Numbers are read in Python.
+        return cls(list(dict.fromkeys(names)), options, annotator.fingerprint, holds_gil, writing)
+
+    @cached_property
+    def annotator(self) -> Annotator:
+        """Kept, so that a model that is rebuilt during the run cannot get mixed into the output."""
+        annotator = annotator_for(self.names, self.options)
+        if annotator.fingerprint != self.fingerprint:  # A cluster's worker may remember a model from an earlier run.
+            annotator = Annotator(self.names, annotator.options)
+        if annotator.fingerprint != self.fingerprint:
+            raise ModelError("A worker has another model or version of pwsd than the run began with; run again.")
+        return annotator
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "annotator"}
+
+
+@dataclass(frozen=True)
+class _Part:
+    key: str
+    size: int
+    piece: Piece
+    shape: Shape
+
+
+def _part_path(piece: Piece) -> str:
+    return f"{piece.work}/parts/{piece.key}"
+
+
+def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
+    piece, annotator, writing = part.piece, job.annotator, job.writing
+    report, counts = Report(piece.input.name), Counter[str]()
+
+    def annotated() -> Generator[Annotated]:
+        for records in read_records(piece, report):
+            found = annotator.annotate(records.batch)
+            for findings in found:
+                counts[findings.task] += len(findings)
+            yield Annotated(records, found)
+            report_progress(report.text_bytes / max(piece.size, 1))
+
+    output_format = _output_format(piece, writing)
+    writing.check_compression(output_format)
+    added = writing.added_fields(annotator.rewrites)
+    layout = Layout(
+        piece.source, added, writing.compression, part.shape, output_format == "parquet" and is_parquet(piece)
+    )
+    with closing(annotated()) as blocks:
+        writer(output_format).write(_part_path(piece), blocks, layout)
+    return {"format": output_format, "annotations": counts, "report": asdict(report)}
+
+
+def _output_format(piece: Piece, writing: WriteOptions) -> str:
+    return writing.format or ("parquet" if is_parquet(piece) else "jsonl")
+
+
+def _json_shapes(run: Run, pieces: Sequence[Piece]) -> dict[str, Shape]:
+    """Find the columns of each JSON input before any is written, so that all its parts have the same."""
+    candidates = [piece for piece in pieces if piece.known_format in ("jsonl", "json", None)]
+    shapes: dict[str, Shape] = {}
+    for piece, shape in zip(candidates, run.steps("Finding the fields", _shape_of, candidates), strict=True):
+        shapes[piece.input.name] = shape = merged(shapes.get(piece.input.name), shape)
+        if isinstance(shape, str):
+            raise InputError(
+                f"The records of {piece.input.path} have over {MOST_FIELDS:,} different fields, "
+                "or one whose name is no Unicode, which Parquet cannot hold; choose --format jsonl."
+            )
+    return shapes
+
+
+def _shape_of(piece: Piece) -> Shape:
+    shape = None
+    for records in parsed(piece):
+        if not isinstance(records.fields, pa.Array):
+            return None
+        shape = widened(shape, records.fields) if records.count else shape
+    return shape
+
+
+def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: WriteOptions) -> list[tuple[Input, str]]:
+    """Each input's own name with the new suffix. Where two would then be alike, they keep their old suffixes too."""
+
+    def name(stem: str, piece: Piece, output_format: str) -> str:
+        packed = f".{writing.compression}" if writing.compression and output_format != "parquet" else ""
+        return stem + piece.part_suffix + _SUFFIXES[output_format] + packed
+
+    outputs = list(zip(pieces, formats, strict=True))
+    short = [name(without_suffixes(piece.input.name), piece, kind) for piece, kind in outputs]
+    crowded = {pieces[at].input.name for at in _clashing(short)}
+    names = [
+        name(piece.input.name, piece, kind) if piece.input.name in crowded else short[at]
+        for at, (piece, kind) in enumerate(outputs)
+    ]
+    for at in _clashing(names):
+        raise InputError(f"{pieces[at].input.path} and another input would both be written as {names[at]}; rename one.")
+    return [(piece.input, name) for piece, name in zip(pieces, names, strict=True)]
+
+
+def _clashing(names: Sequence[str]) -> list[int]:
+    """Return the places of the names that another file, or a folder, has too."""
+    taken = Counter(names) + Counter({str(folder) for name in names for folder in PurePosixPath(name).parents})
+    return [at for at, name in enumerate(names) if taken[name] > 1]

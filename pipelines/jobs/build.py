@@ -1,0 +1,180 @@
+"""The job `build`: count raw text on Beam and merge it into a model, or train one on tagged examples."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from itertools import compress
+from os import fspath
+from typing import Any
+
+from pwsd.errors import UsageError
+from pwsd.formats.checksums import digest
+from pwsd.formats.files import AnyPath, absolute, path_list, read_bytes, write_bytes
+from pwsd.formats.inputs import Input
+from pwsd.formats.options import ReadOptions
+from pwsd.model.manifest import MANIFEST_NAME, parse_manifest
+from pwsd.scorers.settings import BuildSettings
+from pwsd.tasks import make_task, settings_of
+from pwsd.tasks.settings import BootstrapSettings, CorpusSettings
+
+from ..runtime.options import RunOptions
+from ..runtime.pieces import Piece
+from ..runtime.publishing import Files
+from ..runtime.reading import Report, read_batches, reads_as_reported
+from ..runtime.run import Run, reported_run
+from ..runtime.steps import report_progress, stop_if_aborted
+from ..runtime.summary import Summary
+from .count_cache import CountCache, Counted, open_cache
+
+
+def build_model(
+    task: str,
+    inputs: AnyPath | Sequence[AnyPath],
+    output: AnyPath,
+    *,
+    seeds: Sequence[AnyPath] = (),
+    cache: AnyPath | None = None,
+    reading: ReadOptions | None = None,
+    running: RunOptions | None = None,
+    **given: Any,
+) -> Summary:
+    """Do what `pwsd build` does, and return the run's summary. The other options are the task's, such as `scorer`."""
+    arguments, output = path_list(inputs), fspath(output)
+    reading, running = reading or ReadOptions(), running or RunOptions.of()
+    with reported_run("build", output, reading, running) as run:
+        settings, caches = settings_of(task, given), [fspath(cache)] if cache else []
+        if cache and not isinstance(settings, CorpusSettings):
+            raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
+        if seeds:
+            if not isinstance(settings, BootstrapSettings):
+                raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
+            from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
+
+            return bootstrap_model(run, make_task(task, settings), arguments, path_list(seeds))
+        if not isinstance(settings, CorpusSettings):
+            _check_example_options(reading)
+            with run.started(arguments, repr((task, settings)), unpacks=False):
+                return _from_examples(run, task, settings, arguments, reading.encoding)
+        key = digest(task, settings.counting(), reading)
+        with (
+            run.started(arguments, repr((task, settings)), caches),
+            open_cache(caches[0], key, run.output) if caches else nullcontext() as opened,
+        ):
+            return _from_corpus(run, task, settings, opened)
+
+
+def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:
+    def cached(found: Input) -> Counted | None:
+        return cache.find(found, partial(reads_as_reported, run.whole(found))) if cache else None
+
+    counted = {found: known for found in run.inputs if (known := cached(found))}
+
+    def reports() -> list[Report]:
+        return run.checked([counted[found].report for found in run.inputs])
+
+    def named_checksums() -> list[tuple[str, str]]:
+        return [(report.name, report.sha256) for report in reports()]
+
+    def model_key() -> str:
+        return digest(version("pwsd"), settings, named_checksums())
+
+    if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
+        return _published(run, files, reports(), cached_inputs=len(counted))
+    if cache:
+        with ThreadPoolExecutor(run.options.workers) as threads:
+            counted = dict(compress(counted.items(), list(threads.map(cache.is_whole, counted))))
+    cached_inputs = len(counted)
+    for found, fresh in _count(run, task, settings, [found for found in run.inputs if found not in counted]).items():
+        counted[found] = fresh
+        if cache and found.is_unchanged():
+            cache.keep(found, fresh)
+
+    from pwsd.learning.corpus.finishing import (
+        Finishing,  # Not at the top: a rebuild with nothing to do needs no kernels.
+    )
+
+    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", run.options.step_memory, _advance)
+    pieces = [piece for found in run.inputs for piece in counted[found].pieces]
+    files = finishing.model_files(pieces, named_checksums(), run.steps)
+    if cache:
+        cache.keep_model(model_key(), files)
+        cache.forget_all_but(run.inputs)
+    return _published(run, files, reports(), cached_inputs=cached_inputs)
+
+
+def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
+    pieces = run.pieces(inputs)
+    results = run.steps("Counting", partial(_count_piece, task, settings, run.options.step_memory), pieces)
+    counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
+    for piece, result in zip(pieces, results, strict=True):
+        counted[piece.input].pieces.append((_prefix(piece), result))
+    return counted
+
+
+def _count_piece(task: str, settings: CorpusSettings, memory: int, piece: Piece) -> dict[str, Any]:
+    from pwsd.learning.corpus.counting import count_piece
+
+    return count_piece(make_task(task, settings), read_batches(piece), _prefix(piece), memory)
+
+
+def _prefix(piece: Piece) -> str:
+    return f"{piece.work}/counts/{piece.key}"
+
+
+def _advance(share: float) -> None:
+    stop_if_aborted()
+    report_progress(share)
+
+
+@dataclass(frozen=True)
+class _Training:
+    paths: tuple[str, ...]
+    encoding: str
+    inputs: tuple[Input, ...]
+    work: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.paths, self.encoding, self.inputs)
+
+    @property
+    def size(self) -> int:
+        return sum(found.size for found in self.inputs)
+
+
+def _check_example_options(reading: ReadOptions) -> None:
+    for name in "text_field", "wrapped", "input_format", "columns", "quoting":
+        if getattr(reading, name) != getattr(ReadOptions, name):
+            raise UsageError(
+                f"--{name.replace('_', '-')} is for raw text, and without --seeds the inputs are tagged examples, "
+                "which are known by their content and the names of their columns; leave it out."
+            )
+
+
+def _from_examples(run: Run, task: str, settings: BuildSettings, arguments: Sequence[str], encoding: str) -> Summary:
+    """Tagged examples are few enough for one worker."""
+    paths = tuple(sorted({absolute(argument) for argument in arguments}))
+    training = _Training(paths, encoding, tuple(run.inputs), run.work)
+    [trained] = run.steps("Training", partial(_train, task, settings), [training])
+    report = Report(run.inputs[0].name, records=trained["examples"], text_bytes=trained["text_bytes"])
+    return _published(run, {name: f"{run.work}/{training.key}/{name}" for name in trained["files"]}, [report])
+
+
+def _train(task_name: str, settings: BuildSettings, training: _Training) -> dict[str, Any]:
+    from pwsd.learning.training import train
+
+    task = make_task(task_name, settings)
+    examples = task.read_examples(training.paths, training.encoding)
+    model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs])
+    for name, content in model.files.items():
+        write_bytes(f"{training.work}/{training.key}/{name}", content)
+    return {"files": list(model.files), "examples": len(examples.sites), "text_bytes": len(examples.batch.texts.data)}
+
+
+def _published(run: Run, files: Files, reports: Sequence[Report], **details: int) -> Summary:
+    content = files[MANIFEST_NAME]
+    manifest = parse_manifest(content if isinstance(content, bytes) else read_bytes(content), run.output)
+    return run.publish(files, reports, {**{name: manifest[name] for name in ("task", "sites", "rows")}, **details})

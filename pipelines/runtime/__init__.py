@@ -1,0 +1,1 @@
+"""What every job runs on: pieces, resumable steps, workers, progress and publishing."""

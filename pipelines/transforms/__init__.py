@@ -1,0 +1,1 @@
+"""The jobs as transforms for users' own pipelines."""

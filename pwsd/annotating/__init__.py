@@ -1,0 +1,1 @@
+"""Run jobs over text, apply their edits, and write what they found."""

@@ -1,0 +1,1 @@
+"""Sites as columns, and the one language of slots and features."""

@@ -1,0 +1,86 @@
+"""The input formats. Each is a module with `blocks(stream, source)` and `parse(block, source)`."""
+
+import io
+import re
+from importlib import import_module
+from types import ModuleType
+
+from pwsd.errors import InputError
+from pwsd.formats.files import split_compression
+from pwsd.formats.readers.base import Source
+from pwsd.formats.readers.decoding import UTF_8, as_utf8
+
+LINE_FORMATS = ("text", "jsonl")  # They can be read from any line on.
+_HEAD_BYTES = 4096
+_BY_NAME = {
+    "jsonl": re.compile(r"\.(jsonl?|ndjson|ldjson)$"),
+    "csv": re.compile(r"\.([ctp]sv|tab)$"),
+    "parquet": re.compile(r"\.(parquet|parq|pq)(\.(snappy|brotli|lz4))?$"),
+    "wet": re.compile(r"(\.warc)?\.wet$|\.warc$"),
+    "mediawiki": re.compile(r"\.xml(?=(-p\d+p\d+)?$)"),
+    "text": re.compile(r"\.(txt|text)$"),
+}
+_BY_CONTENT = {
+    "wikiextractor": re.compile(rb'\s*<doc id="'),
+    "wet": re.compile(rb"WARC/\d\.\d+\r?\n"),
+    "mediawiki": re.compile(rb"\s*(<\?xml[^>]*>\s*)?<mediawiki[\s>]"),
+    "json": re.compile(rb'\s*(\[\s*\{|\{[ \t\r]*\n)\s*"[^"\n]*"\s*:'),
+    "jsonl": re.compile(rb'\s*\{\s*"[^"\n]*"\s*:'),
+}
+_ARRAY = re.compile(rb"\s*\[\s*[]{\n]")
+_OBJECT_OF_MANY_LINES = re.compile(rb"\s*\{([^\n]*[,{[])?[ \t\r]*\n")
+_PARQUET = b"PAR1\x15"
+_NO_TEXT = {
+    "is compressed; end its name in .gz, .bz2, .xz or .zst, as fits": rb"\x1f\x8b|BZh.1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
+    "is an archive or an Office file; unpack it, save it as text, or give it alone as a .zip or .tar": (
+        rb"PK\x03\x04|7z\xbc|.{257}ustar(\0|  \0)"
+    ),
+    "is a PDF; save it as text": rb"%PDF-\d",
+    "is UTF-32; give --encoding utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff|([^\0]\0\0\0){2}|(\0\0\0[^\0]){2}",
+    "is UTF-16; give --encoding utf-16": rb"\xff\xfe|\xfe\xff",
+    "is UTF-16; give --encoding utf-16-le": rb"([^\0]\0){3}",
+    "is UTF-16; give --encoding utf-16-be": rb"(\0[^\0]){3}",
+}
+
+
+def reader(input_format: str) -> ModuleType:
+    return import_module(f".{input_format}", __name__)
+
+
+def format_by_name(source: Source) -> str | None:
+    name = split_compression(source.path)[0].lower()
+    named = next((kind for kind, suffix in _BY_NAME.items() if suffix.search(name)), None)
+    is_table = source.options.columns and named in (None, "text")
+    return source.options.input_format or ("csv" if is_table else named)
+
+
+def without_suffixes(name: str) -> str:
+    """Return a file's name without the parts that tell its format and compression."""
+    name = split_compression(name)[0]
+    found = next(filter(None, (suffix.search(name.lower()) for suffix in _BY_NAME.values())), None)
+    return name[: found.start()] + name[found.end() :] if found else name
+
+
+def recognize(stream: io.BufferedReader, source: Source) -> tuple[str, io.BufferedReader]:
+    """Return a file's format, and the stream that its reader takes."""
+    named = format_by_name(source)
+    if named == "parquet" or (named is None and stream.peek(len(_PARQUET)).startswith(_PARQUET)):
+        return "parquet", stream
+    decoded = as_utf8(stream, source) if named != "wet" else stream
+    head = decoded.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+    for cause, start in _NO_TEXT.items() if source.options.encoding == UTF_8 else ():
+        if re.match(start, head, re.DOTALL):
+            raise InputError(f"{source.path} {cause}.")
+    shown = next((kind for kind, start in _BY_CONTENT.items() if start.match(head)), None)
+    # WikiExtractor's output has no suffix of its own, so people give it .txt or .xml.
+    if shown == "wikiextractor" and not source.options.input_format:
+        return shown, decoded
+    if named == "jsonl" and (shown == "json" or _spans_lines(head, source)):
+        return "json", decoded
+    return named or shown or "text", decoded
+
+
+def _spans_lines(head: bytes, source: Source) -> bool:
+    """In a file that is called JSON Lines, an unfinished first line is only a broken record."""
+    is_plain_json = split_compression(source.path)[0].lower().endswith(".json")
+    return bool(_ARRAY.match(head) or (is_plain_json and _OBJECT_OF_MANY_LINES.match(head)))

@@ -1,0 +1,1 @@
+"""Compiling, hashing, vector instructions and ragged strings."""

@@ -1,0 +1,1 @@
+"""Make a model from raw text, from tagged examples or from seeds."""

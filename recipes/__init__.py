@@ -1,0 +1,1 @@
+"""How each bundled artefact is made. None of this is shipped."""
