@@ -6,11 +6,11 @@ import click
 import numpy as np
 
 from benchmarks.common import data_option, print_table
-from pwsd.english.analysis import Analyser, Analysis
-from pwsd.english.lexicon import DATA_FOLDER
+from pwsd.english.analysis import Analysis, analyse
 from pwsd.english.tags import Tag
 from pwsd.formats.batch import Batch
 from pwsd.formats.files import read_input
+from pwsd.formats.language import current_language
 from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import PUNCTUATION
@@ -48,17 +48,16 @@ def treebank_accuracy(analysis: Analysis, treebank: Treebank) -> dict[str, float
 
 @click.command()
 @data_option
-@click.option("--model", default=DATA_FOLDER, type=click.Path(exists=True, path_type=Path))
 @click.option("--part", default="test", type=click.Choice(["dev", "test"]), help="The part of EWT to measure.")
-def main(data: Path, model: Path, part: str) -> None:
-    analyser = Analyser.load(model)
+def main(data: Path, part: str) -> None:
+    language = current_language()
     for name in ("wikipedia-dev", "news-dev"):
         text = read_input(str(data / "articles" / f"{name}.txt.xz"))
         print_table(
-            name, ["measure", "figure"], coverage(analyser.analyse(tokenize(Batch(Strings.of_bytes([text]))))).items()
+            name, ["measure", "figure"], coverage(analyse(tokenize(Batch(Strings.of_bytes([text]))), language)).items()
         )
     treebank = Treebank.read(str(data / "syntax" / f"ewt-{part}.conllu.xz"))
-    analysis = analyser.analyse(treebank.tokens)
+    analysis = analyse(treebank.tokens, language)
     print_table(
         f"ewt-{part}", ["measure", "figure"], coverage(analysis) | treebank_accuracy(analysis, treebank).items()
     )

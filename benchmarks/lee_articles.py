@@ -17,8 +17,7 @@ from pwsd.kernels.arrays import Hashes
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.learning.training import train
 from pwsd.model.model import Model
-from pwsd.tasks import make_task
-from pwsd.tasks.articles.settings import Settings
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples, Task
 
 COMMON_HEADS, RUNS, TRAINING_SHARE = 1500, 25, 0.9
@@ -63,7 +62,7 @@ class Sample:
 
     @classmethod
     def read(cls, training: Sequence[Path], test: Path, classes: int, scorer: str = "pwsd") -> Sample:
-        task = make_task("articles", Settings(scorer=scorer, classes=classes))
+        task = define("articles", scorer=scorer, classes=classes).make_task()
         return cls(task, Sites.joined([labelled_sites(task, path) for path in training]), labelled_sites(task, test))
 
     def outcomes(self, training: Sites, test: Sites) -> Outcomes:

@@ -13,9 +13,9 @@ from pwsd.evaluation.evaluation import evaluate_model, learning_curve
 from pwsd.formats.examples.passages import Passage
 from pwsd.learning.training import train
 from pwsd.scorers.settings import SCORER_NAMES
+from pwsd.tasks import define
 from pwsd.tasks.senses.reading import read_files
 from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.senses.task import Senses
 
 Corpus = Mapping[str, list[Passage]]  # By file.
 
@@ -56,7 +56,7 @@ def with_commonest_words(semcor: Corpus) -> list[list[Passage]]:
 
 
 def windows(semcor: Corpus) -> None:
-    files, widest = with_commonest_words(semcor), Senses(Settings(window=WINDOWS[-1]))
+    files, widest = with_commonest_words(semcor), define("senses", window=WINDOWS[-1]).make_task()
     tested = widest.examples_of(list(chain(*files[TEST_FILES])))
     del files[TEST_FILES]
     trained = widest.examples_of(list(chain(*files)))
@@ -68,7 +68,9 @@ def windows(semcor: Corpus) -> None:
         summaries = []
         for size in WINDOWS:
             settings = Settings(scorer="pwsd", window=size, weights=(1.0,) * size if weighting == "equal" else ())
-            summaries.append(evaluate_model(train(Senses(settings), trained), tested).summary())
+            summaries.append(
+                evaluate_model(train(define("senses", **vars(settings)).make_task(), trained), tested).summary()
+            )
         rows = [
             ("SemCor, here", summaries[0]["baseline"], *(summary["accuracy"] for summary in summaries)),
             ("BC50, paper", 47.1, *paper["BC50"]),
@@ -89,7 +91,7 @@ def beyond(folder: Path, semcor: Corpus) -> None:
         ]
         for name, split in splits.items()
     }
-    task = Senses(Settings())
+    task = define("senses").make_task()
     model = train(task, task.examples_of(list(chain(*semcor.values()))))
     for name, passages in read_files([str(folder / "all-words.tar.xz")]).items():
         examples = task.examples_of(passages)

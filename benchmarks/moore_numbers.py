@@ -25,7 +25,7 @@ from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler, first_labels
 from pwsd.learning.training import train
 from pwsd.model.model import Model
 from pwsd.scorers.decision_list import DecisionList
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples, Task
 from pwsd.tasks.numbers.derivation import folded, number_words
 from pwsd.tasks.numbers.settings import Settings
@@ -37,7 +37,7 @@ RAW_DOCUMENTS, DOCUMENTS_AT_ONCE = 2000, 50
 
 
 def numbers_task(**settings: Any) -> Task:
-    return make_task("numbers", Settings(**settings))
+    return define("numbers", **settings).make_task()
 
 
 def labelled(examples: Examples) -> Examples:

@@ -6,8 +6,8 @@ from pwsd.formats.batch import Batch
 from pwsd.formats.examples.passages import Passage, Tag, Target
 from pwsd.kernels.strings import Strings
 from pwsd.learning.training import train
-from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.senses.task import Senses
+from pwsd.tasks import define
+from pwsd.tasks.base import Request
 from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 
@@ -18,17 +18,17 @@ def examples_of(sentences, head="", **settings):
         before, target, label, after = re.fullmatch(rb"(.*)\[(.*)=(.*)\](.*)", sentence.encode()).groups()
         span = Target(len(before), len(before + target), Tag(head, (label.decode(),), "made"))
         passages.append(Passage(before + target + after, [span]))
-    return Senses(Settings(**settings)).examples_of(passages)
+    return define("senses", **settings).make_task().examples_of(passages)
 
 
 def model_of(sentences, head="", **settings):
-    return train(Senses(Settings(**settings)), examples_of(sentences, head, **settings))
+    return train(define("senses", **settings).make_task(), examples_of(sentences, head, **settings))
 
 
 def annotations_of(model, texts, scorer=None):
     """Return each target as it is written, with its label and probability."""
     batch = Batch(Strings.of(texts))
-    found = model.task.annotate("tag", tokenize(batch), model.scorer(scorer), JobOptions())
+    found = model.task.annotate(tokenize(batch), Request("tag", model.scorer(scorer), JobOptions(), None))
     return [
         (batch.texts.data[start:end].tobytes().decode(), found.labels[label], float(probability))
         for start, end, label, probability in zip(found.start, found.end, found.label, found.probability, strict=True)

@@ -5,7 +5,9 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
+from pwsd.english import analysis, lookup
 from pwsd.formats.batch import Batch
+from pwsd.formats.language import current_language
 from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import SENTENCE_START
@@ -54,3 +56,11 @@ def rows_of(tokens, since=0):
     """Return what is known of each token from the byte `since` on, apart from where it stands."""
     rows = zip(written(tokens), tokens.word.tolist(), tokens.flags.tolist(), strict=True)
     return [row for row, start in zip(rows, tokens.start, strict=True) if start >= since]
+
+
+def analyse(tokens):
+    return analysis.analyse(tokens, current_language())
+
+
+def look_up(tokens):
+    return lookup.look_up(tokens, current_language())

@@ -11,8 +11,7 @@ from pwsd.annotating.records import annotations_to_json
 from pwsd.api import annotator_for, batch_of
 from pwsd.learning.training import train
 from pwsd.model.model import BUNDLED
-from pwsd.tasks import make_task
-from pwsd.tasks.articles.settings import Settings
+from pwsd.tasks import define
 
 TEXTS = ["Café opened in 1984 near a old lead mine.", "", "I saw dog", "Dog was\nin park, 5 km away.\n", "a", "Park"]
 
@@ -41,7 +40,7 @@ def test_several_jobs_annotate_the_original_text():
 
 
 def test_a_rebuilt_model_is_noticed(tmp_path):
-    task = make_task("articles", Settings(scorer="pwsd"))
+    task = define("articles", scorer="pwsd").make_task()
     for article in "a", "the":
         (tmp_path / "corpus.txt").write_text(f"I saw {article} dog. We like music.")
         train(task, task.read_examples([str(tmp_path / "corpus.txt")])).save(tmp_path / "model")

@@ -10,38 +10,38 @@ from typing import NoReturn
 import click
 
 from pwsd.errors import PwsdError, UsageError, exit_status
+from pwsd.tasks import BUILT_IN, all_tasks, jobs_of
 
 from ..runtime.own_process import stop_cleanly_on_sigterm, tune_process
+from .filters import command_for
 
 _PIPE_CLOSED = 141  # What a shell reports for SIGPIPE.
 
-# Each command's module, its name there, and its line in `pwsd --help`.
-_COMMANDS = {
-    "restore": ("filters", "restore", "Put articles into text that has none."),
-    "correct": ("filters", "correct", "Fix the articles of text that has them."),
-    "speak": ("filters", "speak", "Write numbers out as they are spoken."),
-    "tag": ("filters", "tag", "Print the senses of words and numbers, as JSON."),
-    "explain": ("explain", "command", "Show the table rows behind each decision."),
-    "build": ("build", "command", "Build a model from a corpus or from tagged examples."),
-    "annotate": ("annotate", "command", "Run jobs over whole dumps."),
-    "evaluate": ("evaluate", "command", "Score a model against gold labels."),
-    "inspect": ("inspect", "command", "Show what a model holds."),
+# Besides the jobs. Each is the `command` of the module of its name.
+_SUMMARIES = {
+    "explain": "Show the table rows behind each decision.",
+    "build": "Build a model from a corpus or from tagged examples.",
+    "annotate": "Run jobs over whole dumps.",
+    "evaluate": "Score a model against gold labels.",
+    "inspect": "Show what a model holds.",
 }
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [*jobs_of(all_tasks()), *_SUMMARIES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        module, name, _ = _COMMANDS[cmd_name]
-        return getattr(import_module(f".{module}", __name__), name)
+        if cmd_name in _SUMMARIES:
+            return import_module(f".{cmd_name}", __name__).command
+        job = jobs_of(BUILT_IN).get(cmd_name) or jobs_of(all_tasks()).get(cmd_name)
+        return command_for(job) if job else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, _, summary) in _COMMANDS.items()])
+            formatter.write_dl(
+                [(job.name, job.summary) for job in jobs_of(all_tasks()).values()] + [*_SUMMARIES.items()]
+            )
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -4,7 +4,7 @@ import click
 
 from pwsd.formats.files import COMPRESSIONS
 from pwsd.formats.options import OUTPUT_FORMATS, ReadOptions, WriteOptions
-from pwsd.tasks import JOBS
+from pwsd.tasks import all_tasks, jobs_of
 from pwsd.tasks.settings import JobOptions
 
 from ..runtime.options import RunOptions
@@ -15,7 +15,9 @@ from .running import BeamCommand, finish, run_options
 @click.command("annotate", cls=BeamCommand)
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write in.")
-@click.option("--job", "jobs", type=click.Choice(JOBS), multiple=True, required=True, help="May be given again.")
+@click.option(
+    "--job", "jobs", type=click.Choice(jobs_of(all_tasks())), multiple=True, required=True, help="May be given again."
+)
 @click.option(
     "--format", "output_format", type=click.Choice(OUTPUT_FORMATS), help="[default: jsonl; parquet for Parquet input]"
 )

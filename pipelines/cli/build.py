@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pwsd.formats.options import ReadOptions
-from pwsd.tasks import JOBS_OF_TASK, settings_class
+from pwsd.tasks import all_tasks, spec_of
 from pwsd.tasks.settings import BootstrapSettings, CorpusSettings
 
 from ..runtime.options import RunOptions
@@ -21,7 +21,7 @@ _SEEDS = click.Option(
 
 
 def _command_for(task: str) -> click.Command:
-    settings = settings_class(task)
+    settings = spec_of(task).settings
     is_raw = issubclass(settings, CorpusSettings)
 
     @click.command(task, cls=BeamCommand, help=f"Build a model of {task} from {'raw text' if is_raw else 'examples'}.")
@@ -41,5 +41,5 @@ def _command_for(task: str) -> click.Command:
 
 
 command = click.Group(
-    "build", [*map(_command_for, JOBS_OF_TASK)], help="Build a model from a corpus or from tagged examples."
+    "build", [*map(_command_for, all_tasks())], help="Build a model from a corpus or from tagged examples."
 )

@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from pwsd.errors import UsageError
 from pwsd.formats import files
 from pwsd.scorers.settings import SCORER_NAMES
-from pwsd.tasks import JOBS_OF_TASK, settings_class
+from pwsd.tasks import all_tasks, spec_of
 
 from .layout import columns
 from .options import settings_options
@@ -52,7 +52,7 @@ def _command_for(task: str) -> click.Command:
 
             files.write_bytes(report, report_page(evaluation, gold).encode())
 
-    run.params += [option for option in settings_options(settings_class(task)) if option.name != "scorer"]
+    run.params += [option for option in settings_options(spec_of(task).settings) if option.name != "scorer"]
     return run
 
 
@@ -84,5 +84,5 @@ def _described(summary: Mapping[str, Any]) -> Iterator[str]:
     yield from columns(facts)
 
 
-for _task in JOBS_OF_TASK:
+for _task in all_tasks():
     command.add_command(_command_for(_task))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 import pwsd
-from pwsd.tasks import JOBS
+from pwsd.tasks import all_tasks, jobs_of
 from pwsd.tasks.settings import JobOptions
 
 from .layout import columns, counts_text
@@ -27,8 +27,8 @@ _LABELS_SHOWN = 4
     "--job",
     "jobs",
     multiple=True,
-    type=click.Choice(JOBS),
-    help="Explain only this job.  [default: restore, speak and tag, or the jobs of the given models]",
+    type=click.Choice(jobs_of(all_tasks())),
+    help="Explain only this job.  [default: the first job of each task, or of each given model]",
 )
 @click.option("--rows", type=click.IntRange(0), default=5, show_default=True, help="Table rows for each decision.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each decision.")

@@ -1,52 +1,25 @@
-"""`pwsd restore`, `correct`, `speak` and `tag`: plain text in, and one line out for each line in."""
+"""A command for each job, such as `pwsd restore`: plain text in, and one line out for each line in."""
 
 import click
 
 from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.spec import Job
 
 from .options import job_options
 
-_FILE = click.argument("file", default="-")
-_DIFF = click.option("--diff", is_flag=True, help="Mark the edits as [-old-]{+new+}, in colour on a terminal.")
-_SHARED = ("models", "scorer", "wrapped")
+_DIFF = click.Option(["--diff"], is_flag=True, help="Mark the edits as [-old-]{+new+}, in colour on a terminal.")
 
 
-@click.command()
-@_FILE
-@_DIFF
-@job_options(*_SHARED)
-def restore(file: str, diff: bool, options: JobOptions) -> None:
-    """Put articles into the text of FILE, or of standard input. Articles that are there already stay."""
-    _run("restore", file, diff, options)
+def command_for(job: Job) -> click.Command:
+    result = "the rewritten text" if job.edits else "a JSON record for each line"
 
+    @click.command(job.name, help=f"{job.summary}\n\nRead FILE, or standard input, and print {result}.")
+    @click.argument("file", default="-")
+    @job_options(*job.options, "models", "scorer", "wrapped")
+    def run(file: str, options: JobOptions, diff: bool = False) -> None:
+        from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
 
-@click.command()
-@_FILE
-@_DIFF
-@job_options("confidence", *_SHARED)
-def correct(file: str, diff: bool, options: JobOptions) -> None:
-    """Insert, delete and replace articles in the text of FILE, or of standard input."""
-    _run("correct", file, diff, options)
+        filter_file(job.name, file, diff, options)
 
-
-@click.command()
-@_FILE
-@_DIFF
-@job_options("locale", *_SHARED)
-def speak(file: str, diff: bool, options: JobOptions) -> None:
-    """Write out the numbers in FILE, or in standard input, as they are spoken."""
-    _run("speak", file, diff, options)
-
-
-@click.command()
-@_FILE
-@job_options("locale", *_SHARED)
-def tag(file: str, options: JobOptions) -> None:
-    """Print a JSON record for each line of FILE, or of standard input, with the senses of its words and numbers."""
-    _run("tag", file, False, options)
-
-
-def _run(job: str, file: str, diff: bool, options: JobOptions) -> None:
-    from .streaming import filter_file  # Not at the top: `--help` needs no kernels.
-
-    filter_file(job, file, diff, options)
+    run.params[1:1] = [_DIFF] * job.edits
+    return run

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import click
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from pwsd.errors import PwsdError
+from pwsd.formats.files import exists
 from pwsd.model.manifest import MANIFEST_NAME
-from pwsd.tasks import JOBS_OF_TASK
+from pwsd.model.model import Model
+from pwsd.scorers.decision_list import DecisionList
+from pwsd.tasks import BUILT_IN
 
 from .layout import columns, counts_text
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from pwsd.model.model import Model
 
 _ENTRY = ["head", "position", "word"]
 _RULES_IN_SUMMARY = 10
@@ -29,10 +28,7 @@ _RULES_IN_SUMMARY = 10
 @click.option("--top", type=click.IntRange(0), default=20, show_default=True, help="How many to show; 0 for all.")
 def command(path: str, head: str | None, position: str | None, rules: bool, top: int) -> None:
     """Show a summary of MODEL, or its table rows or rules. MODEL is a folder, or a task's name for its bundled one."""
-    from pwsd.formats.files import exists  # Not at the top: `--help` needs no kernels.
-    from pwsd.model.model import Model
-
-    model = Model.bundled(path) if path in JOBS_OF_TASK and not exists(f"{path}/{MANIFEST_NAME}") else Model.open(path)
+    model = Model.bundled(path) if path in BUILT_IN and not exists(f"{path}/{MANIFEST_NAME}") else Model.open(path)
     rows, limit = model.rows(), top or None
     if rules:
         lines = _rule_lines(_chosen(_rules(model, rows), head, position)[:limit])
@@ -44,8 +40,6 @@ def command(path: str, head: str | None, position: str | None, rules: bool, top:
 
 
 def _summary(model: Model, rows: pa.Table, limit: int | None) -> Iterator[str]:
-    import pyarrow.compute as pc
-
     manifest = model.manifest
     heads = rows.filter((pc.field("position") == "any") & (pc.field("head") != ""))
     settings = (f"{name}={value}" for name, value in manifest["settings"].items() if value not in (None, []))
@@ -70,8 +64,6 @@ def _summary(model: Model, rows: pa.Table, limit: int | None) -> Iterator[str]:
 
 
 def _chosen(rows: pa.Table, head: str | None, position: str | None) -> pa.Table:
-    import pyarrow.compute as pc
-
     for column, wanted in ("head", head), ("position", position):
         if wanted is not None:
             is_wanted = pc.equal(rows[column], wanted)
@@ -97,8 +89,6 @@ def _entry_lines(rows: pa.Table, limit: int | None) -> list[str]:
 
 
 def _rules(model: Model, rows: pa.Table) -> pa.Table:
-    from pwsd.scorers.decision_list import DecisionList
-
     scorer = model.scorer("decision-list")
     assert isinstance(scorer, DecisionList)
     return scorer.rules(rows)

@@ -86,8 +86,8 @@ class _Job:
         options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
         annotator = annotator_for(names, options)
         if writing.format == "text" and not annotator.rewrites:
-            raise UsageError("--format text holds the rewritten text alone, and tag rewrites nothing; choose jsonl.")
-        holds_gil = "numbers" in annotator.models  # Numbers are read in Python.
+            raise UsageError("--format text holds the rewritten text alone, and no job here edits; choose jsonl.")
+        holds_gil = any(model.task.holds_gil for model in annotator.models.values())
         return cls(list(dict.fromkeys(names)), options, annotator.fingerprint, holds_gil, writing)
 
     @cached_property

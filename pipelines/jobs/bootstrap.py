@@ -39,7 +39,7 @@ def bootstrap_model(run: Run, task: Task, arguments: Sequence[str], seeds: Seque
     seed_files = [(found.name, found.checksum()) for found in find_inputs(seeds, [])]
     seed_paths = tuple(sorted(set(map(absolute, seeds))))
     sampler = Sampler.of(task, task.read_examples(seed_paths))
-    with run.started(arguments, repr((task.name, task.settings, seed_files))):
+    with run.started(arguments, repr((task.definition.stored(), seed_files))):
         pieces = run.pieces(run.inputs)
         samples = run.steps("Sampling", partial(_sample_piece, sampler), pieces)
         reports = run.reports(pieces)

@@ -16,9 +16,9 @@ from pwsd.formats.files import AnyPath, absolute, path_list, read_bytes, write_b
 from pwsd.formats.inputs import Input
 from pwsd.formats.options import ReadOptions
 from pwsd.model.manifest import MANIFEST_NAME, parse_manifest
-from pwsd.scorers.settings import BuildSettings
-from pwsd.tasks import make_task, settings_of
+from pwsd.tasks import define
 from pwsd.tasks.settings import BootstrapSettings, CorpusSettings
+from pwsd.tasks.spec import Definition
 
 from ..runtime.options import RunOptions
 from ..runtime.pieces import Piece
@@ -45,7 +45,8 @@ def build_model(
     arguments, output = path_list(inputs), fspath(output)
     reading, running = reading or ReadOptions(), running or RunOptions.of()
     with reported_run("build", output, reading, running) as run:
-        settings, caches = settings_of(task, given), [fspath(cache)] if cache else []
+        definition, caches = define(task, **given), [fspath(cache)] if cache else []
+        settings, key = definition.settings, repr(definition.stored())
         if cache and not isinstance(settings, CorpusSettings):
             raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
         if seeds:
@@ -53,20 +54,19 @@ def build_model(
                 raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
             from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
 
-            return bootstrap_model(run, make_task(task, settings), arguments, path_list(seeds))
+            return bootstrap_model(run, definition.make_task(), arguments, path_list(seeds))
         if not isinstance(settings, CorpusSettings):
             _check_example_options(reading)
-            with run.started(arguments, repr((task, settings)), unpacks=False):
-                return _from_examples(run, task, settings, arguments, reading.encoding)
-        key = digest(task, settings.counting(), reading)
+            with run.started(arguments, key, unpacks=False):
+                return _from_examples(run, definition, arguments, reading.encoding)
         with (
-            run.started(arguments, repr((task, settings)), caches),
-            open_cache(caches[0], key, run.output) if caches else nullcontext() as opened,
+            run.started(arguments, key, caches),
+            open_cache(caches[0], definition, reading, run.output) if caches else nullcontext() as opened,
         ):
-            return _from_corpus(run, task, settings, opened)
+            return _from_corpus(run, definition, opened)
 
 
-def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCache | None) -> Summary:
+def _from_corpus(run: Run, definition: Definition, cache: CountCache | None) -> Summary:
     def cached(found: Input) -> Counted | None:
         return cache.find(found, partial(reads_as_reported, run.whole(found))) if cache else None
 
@@ -79,7 +79,7 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
         return [(report.name, report.sha256) for report in reports()]
 
     def model_key() -> str:
-        return digest(version("pwsd"), settings, named_checksums())
+        return digest(version("pwsd"), definition.stored(), named_checksums())
 
     if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
         return _published(run, files, reports(), cached_inputs=len(counted))
@@ -87,16 +87,14 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
         with ThreadPoolExecutor(run.options.workers) as threads:
             counted = dict(compress(counted.items(), list(threads.map(cache.is_whole, counted))))
     cached_inputs = len(counted)
-    for found, fresh in _count(run, task, settings, [found for found in run.inputs if found not in counted]).items():
+    for found, fresh in _count(run, definition, [found for found in run.inputs if found not in counted]).items():
         counted[found] = fresh
         if cache and found.is_unchanged():
             cache.keep(found, fresh)
 
-    from pwsd.learning.corpus.finishing import (
-        Finishing,  # Not at the top: a rebuild with nothing to do needs no kernels.
-    )
+    from pwsd.learning.corpus.finishing import Finishing
 
-    finishing = Finishing(task, settings, f"{run.work}/{model_key()}", run.options.step_memory, _advance)
+    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, _advance)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     if cache:
@@ -105,19 +103,19 @@ def _from_corpus(run: Run, task: str, settings: CorpusSettings, cache: CountCach
     return _published(run, files, reports(), cached_inputs=cached_inputs)
 
 
-def _count(run: Run, task: str, settings: CorpusSettings, inputs: Sequence[Input]) -> dict[Input, Counted]:
+def _count(run: Run, definition: Definition, inputs: Sequence[Input]) -> dict[Input, Counted]:
     pieces = run.pieces(inputs)
-    results = run.steps("Counting", partial(_count_piece, task, settings, run.options.step_memory), pieces)
+    results = run.steps("Counting", partial(_count_piece, definition, run.options.step_memory), pieces)
     counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
     for piece, result in zip(pieces, results, strict=True):
         counted[piece.input].pieces.append((_prefix(piece), result))
     return counted
 
 
-def _count_piece(task: str, settings: CorpusSettings, memory: int, piece: Piece) -> dict[str, Any]:
+def _count_piece(definition: Definition, memory: int, piece: Piece) -> dict[str, Any]:
     from pwsd.learning.corpus.counting import count_piece
 
-    return count_piece(make_task(task, settings), read_batches(piece), _prefix(piece), memory)
+    return count_piece(definition.make_task(), read_batches(piece), _prefix(piece), memory)
 
 
 def _prefix(piece: Piece) -> str:
@@ -154,19 +152,19 @@ def _check_example_options(reading: ReadOptions) -> None:
             )
 
 
-def _from_examples(run: Run, task: str, settings: BuildSettings, arguments: Sequence[str], encoding: str) -> Summary:
+def _from_examples(run: Run, definition: Definition, arguments: Sequence[str], encoding: str) -> Summary:
     """Tagged examples are few enough for one worker."""
     paths = tuple(sorted({absolute(argument) for argument in arguments}))
     training = _Training(paths, encoding, tuple(run.inputs), run.work)
-    [trained] = run.steps("Training", partial(_train, task, settings), [training])
+    [trained] = run.steps("Training", partial(_train, definition), [training])
     report = Report(run.inputs[0].name, records=trained["examples"], text_bytes=trained["text_bytes"])
     return _published(run, {name: f"{run.work}/{training.key}/{name}" for name in trained["files"]}, [report])
 
 
-def _train(task_name: str, settings: BuildSettings, training: _Training) -> dict[str, Any]:
+def _train(definition: Definition, training: _Training) -> dict[str, Any]:
     from pwsd.learning.training import train
 
-    task = make_task(task_name, settings)
+    task = definition.make_task()
     examples = task.read_examples(training.paths, training.encoding)
     model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs])
     for name, content in model.files.items():

@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pwsd.errors import ModelError, UsageError
 from pwsd.formats.checksums import checksum, digest
 from pwsd.formats.files import absolute, is_remote, names_in, open_raw, read_bytes, remove, write_bytes
 from pwsd.formats.inputs import Input, is_within
+from pwsd.formats.options import ReadOptions
 from pwsd.formats.schema import read_schema
-from pwsd.model.manifest import MANIFEST_NAME, parse_manifest
+from pwsd.model.manifest import MANIFEST_NAME, listed_files, parse_manifest
+from pwsd.model.migration import implied_by_format_1
+from pwsd.tasks.settings import CorpusSettings
+from pwsd.tasks.spec import Definition
 
 from ..runtime.publishing import Files, locked, place_file
 from ..runtime.reading import Report
@@ -91,8 +95,7 @@ class CountCache:
         """Return the files of the last model, if it was made under this key and is undamaged."""
         folder = f"{self._folder}/{_MODEL}/{key}"
         with suppress(OSError, ModelError):
-            manifest = parse_manifest(read_bytes(f"{folder}/{MANIFEST_NAME}"), folder)
-            listed = {file["name"]: file["sha256"] for file in manifest["shards"] + manifest["learned"]}
+            listed = listed_files(parse_manifest(read_bytes(f"{folder}/{MANIFEST_NAME}"), folder))
             if all(checksum(read_bytes(f"{folder}/{name}")) == sha256 for name, sha256 in listed.items()):
                 return {name: f"{folder}/{name}" for name in [*listed, MANIFEST_NAME]}
         return None
@@ -116,8 +119,7 @@ class CountCache:
 
 
 @contextmanager
-def open_cache(folder: str, key: str, output: str) -> Iterator[CountCache]:
-    """`key` describes all that decides an input's counts, besides its content. Each key has a folder of its own."""
+def open_cache(folder: str, definition: Definition, reading: ReadOptions, output: str) -> Iterator[CountCache]:
     folder = absolute(folder)
     if is_remote(folder):
         raise UsageError(f"--cache {folder} is in an object store, which has no locks; give a local or mounted folder.")
@@ -126,7 +128,18 @@ def open_cache(folder: str, key: str, output: str) -> Iterator[CountCache]:
         raise UsageError(f"--cache {folder} and the model {output} overlap; keep them in separate folders.")
     _claim(folder)
     with locked(Path(folder, "_lock"), folder):
-        yield CountCache(f"{folder}/{key}")
+        yield CountCache(_folder_for(folder, definition, reading))
+
+
+def _folder_for(cache: str, definition: Definition, reading: ReadOptions) -> str:
+    """Each way of counting has a folder of its own. Format 1 left the features and language data out of its name."""
+    way = definition.task, cast(CorpusSettings, definition.settings).counting(), reading
+    meaning = {name: definition.stored()[name] for name in ("features", "language")}
+    folder, of_format_1 = Path(cache, digest(*way, meaning)), Path(cache, digest(*way))
+    is_migrated = folder.exists() or not of_format_1.exists()
+    if not is_migrated and meaning == implied_by_format_1(definition.task, definition.settings.window):
+        of_format_1.rename(folder)
+    return str(folder)
 
 
 def _claim(folder: str) -> None:
@@ -145,6 +158,8 @@ def _claim(folder: str) -> None:
             f"The cache {folder} has format version {version}, and this pwsd reads up to version "
             f"{_FORMAT['format_version']}; upgrade pwsd, or give --cache another folder."
         )
+    if version < _FORMAT["format_version"]:
+        write_bytes(marker, json.dumps(_FORMAT).encode())
 
 
 def _write_entry(folder: str, entry: dict[str, Any]) -> None:

@@ -27,7 +27,7 @@ from pwsd.formats.files import (
     write_bytes,
 )
 from pwsd.formats.schema import read_schema
-from pwsd.model.manifest import MANIFEST_NAME
+from pwsd.model.manifest import MANIFEST_NAME, listed_files
 
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary
 
@@ -145,7 +145,7 @@ def _maker_and_files(output: str) -> tuple[str | None, set[str]]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         manifest = json.loads(read_bytes(f"{output}/{MANIFEST_NAME}"))
         if manifest["format"] == read_schema("manifest")["properties"]["format"]["const"]:
-            return "build", {MANIFEST_NAME, *(file["name"] for file in manifest["shards"] + manifest["learned"])}
+            return "build", {MANIFEST_NAME, *listed_files(manifest)}
     return None, set()
 
 
@@ -233,7 +233,10 @@ def _swap(new: Path, output: Path) -> None:
 def _publish_objects(
     files: Files, output: str, replaced: set[str], command: str, succession: Succession | None
 ) -> None:
-    """An object store cannot swap folders. The summary claims the folder first, and vouches for it last."""
+    """An object store cannot swap folders. The summary claims the folder first, and vouches for it last.
+
+    A model's files are named by their content, so the old model stays whole until the manifest is replaced.
+    """
     claim = {"format": SUMMARY_FORMAT, "command": command, "status": "publishing", "files": sorted(replaced | {*files})}
     write_bytes(f"{output}/{SUMMARY_NAME}", json.dumps(claim | (succession.summary if succession else {})).encode())
     for name in sorted(files.keys() - {SUMMARY_NAME}, key=lambda name: name == MANIFEST_NAME):

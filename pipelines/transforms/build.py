@@ -18,7 +18,7 @@ from pwsd.kernels.strings import Strings
 from pwsd.learning.corpus.counting import count_piece
 from pwsd.learning.corpus.finishing import CountedPiece, Finishing
 from pwsd.model.manifest import MANIFEST_NAME, parse_manifest
-from pwsd.tasks import make_task, settings_of
+from pwsd.tasks import define
 from pwsd.tasks.settings import CorpusSettings
 
 from ..runtime.beam_import import beam
@@ -50,10 +50,10 @@ class BuildModel(beam.PTransform):
         **given: Any,
     ) -> None:
         super().__init__()
-        settings = settings_of(task, given)
-        if not isinstance(settings, CorpusSettings):
+        definition = define(task, **given)
+        if not isinstance(definition.settings, CorpusSettings):
             raise UsageError(f"The {task} task needs tagged examples, not raw text; use build_model.")
-        self._task, self._settings, self._parts, self._wrapped = task, settings, parts, wrapped
+        self._definition, self._parts, self._wrapped = definition, parts, wrapped
         self._fields, self._output = ReadOptions(text_field).fields, absolute(fspath(output))
         self._work = beside(self._output, f"work-{uuid.uuid4().hex}")
         check_replaceable(self._output, "build")
@@ -74,7 +74,7 @@ class BuildModel(beam.PTransform):
         content = hashlib.sha256()
         for text in ordered:
             content.update(hashlib.sha256(text).digest())
-        task, memory = make_task(self._task, self._settings), RunOptions.of(1).step_memory
+        task, memory = self._definition.make_task(), RunOptions.of(1).step_memory
         counted = count_piece(task, self._batches(ordered), f"{self._work}/{name}", memory)
         return (f"{self._work}/{name}", counted), (name, content.hexdigest())
 
@@ -98,7 +98,7 @@ class BuildModel(beam.PTransform):
         return self._output
 
     def _publish(self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]]) -> None:
-        finishing = Finishing(self._task, self._settings, self._work, RunOptions.of(1).step_memory)
+        finishing = Finishing(self._definition, self._work, RunOptions.of(1).step_memory)
         files = finishing.model_files(pieces, inputs, lambda _, function, items: [*map(function, items)])
         publish_folder(files, self._output, "build")
 

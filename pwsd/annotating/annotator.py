@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 
@@ -14,14 +14,14 @@ from pwsd.formats.batch import Batch
 from pwsd.formats.checksums import checksum
 from pwsd.kernels.strings import Strings
 from pwsd.model.model import Model
-from pwsd.tasks import JOBS, JOBS_OF_TASK
+from pwsd.tasks import BUILT_IN, all_tasks, jobs_of, spec_of
 from pwsd.tasks.annotations import Annotations
+from pwsd.tasks.base import Request
 from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.spec import Job
 from pwsd.text.context import context_after
 from pwsd.text.tokenizer import tokenize
 
-# Where edits clash, the earlier job's stands: no digit may stay unspoken, and `correct` is the surer of the others.
-_REWRITING_JOBS = ("speak", "correct", "restore")
 PIECE_BYTES = 1 << 20  # Work on a text takes some 40 times its size, and slows down beyond the processor's cache.
 _LINE_END, _PARAGRAPH_END = re.compile(rb"\n"), re.compile(rb"\n[ \t\r]*\n")
 
@@ -32,14 +32,9 @@ class Annotator:
     def __init__(self, jobs: Sequence[str] | None, options: JobOptions) -> None:
         """Without `jobs`, take the first job of each given model's task, or else of every task."""
         given = _open_models(options.models)
-        if jobs is None:
-            steps = [(JOBS_OF_TASK[task][0], task) for task in given or JOBS_OF_TASK]
-        elif jobs and set(jobs) <= set(JOBS):
-            steps = [(job, task) for task, offered in JOBS_OF_TASK.items() for job in offered if job in jobs]
-        else:
-            raise UsageError(f"The jobs must be among {', '.join(JOBS)}, not {list(jobs)}.")
+        steps = [(spec_of(task).jobs[0], task) for task in given or BUILT_IN] if jobs is None else _steps(jobs, given)
         # A task's edits carry its labels, so a task that edits need not tag as well.
-        editing = [step for job in _REWRITING_JOBS for step in steps if step[0] == job]
+        editing = sorted((step for step in steps if step[0].edits), key=lambda step: -step[0].priority)
         self.steps = editing + [step for step in steps if step[1] not in {task for _, task in editing}]
         self.options = options
         self.rewrites = bool(editing)
@@ -52,7 +47,11 @@ class Annotator:
         from importlib.metadata import version  # Not at the top: the filters start without it.
 
         digests = {task: model.digest for task, model in self.models.items()}
-        described = [version("pwsd"), self.steps, asdict(self.options) | {"models": digests}]
+        described = [
+            version("pwsd"),
+            [(job.name, task) for job, task in self.steps],
+            asdict(self.options) | {"models": digests},
+        ]
         return checksum(json.dumps(described, sort_keys=True).encode())
 
     def annotate(self, batch: Batch) -> list[Annotations]:
@@ -66,13 +65,31 @@ class Annotator:
         tokens = tokenize(batch)
         settled: list[Annotations] = []
         for job, task in self.steps:
-            found = self.models[task].task.annotate(job, tokens, self.scorers[task], self.options)
+            found = self.models[task].task.annotate(
+                tokens, Request(job.name, self.scorers[task], self.options, self._consult)
+            )
             if batch.context:
                 found = select(found, slice(found.start.searchsorted(batch.context), None))
-            if job in _REWRITING_JOBS and settled:
+            if job.edits and settled:
                 settled, found = without_clashes(settled, found)
             settled.append(found)
         return settled
+
+    def _consult(self, job: str, texts: Strings) -> Annotations:
+        [(_, task), *_] = _steps([job], self.models)
+        model = self.models.get(task) or Model.bundled(task)
+        scorer = model.scorer(self.options.scorer if self.options.scorer in model.manifest["scorers"] else None)
+        return model.task.annotate(tokenize(Batch(texts)), Request(job, scorer, self.options, self._consult))
+
+
+def _steps(jobs: Sequence[str], given: Iterable[str]) -> list[tuple[Job, str]]:
+    """Pair each job with the tasks that offer it and have a model, bundled or given."""
+    tasks = dict.fromkeys([*BUILT_IN, *given])
+    if not jobs or not jobs_of(tasks).keys() >= set(jobs):
+        if jobs and jobs_of(all_tasks()).keys() >= set(jobs):
+            raise UsageError(f"No bundled model does {min(set(jobs) - jobs_of(tasks).keys())}; give one by --model.")
+        raise UsageError(f"The jobs must be among {', '.join(jobs_of(all_tasks()))}, not {list(jobs)}.")
+    return [(job, task) for task in tasks for job in spec_of(task).jobs if job.name in jobs]
 
 
 def _pieces(batch: Batch) -> Iterator[tuple[Batch, int]]:
@@ -106,7 +123,7 @@ def _models_for(tasks: Sequence[str], given: dict[str, Model]) -> dict[str, Mode
     for task, model in given.items():
         if task not in tasks:
             raise UsageError(
-                f"The model {model.name} is for {task}, which serves {' and '.join(JOBS_OF_TASK[task])}; "
+                f"The model {model.name} is for {task}, which serves {' and '.join(jobs_of([task]))}; "
                 f"give a model for {' or '.join(dict.fromkeys(tasks))}."
             )
     return {task: given.get(task) or Model.bundled(task) for task in tasks}

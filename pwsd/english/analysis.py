@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 
-from pwsd.english.lexicon import DATA_FOLDER, Lexicon, bundled_lexicon
+from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import Lookup
 from pwsd.english.network import Network, row_table
 from pwsd.english.phrases import Phrases, find_phrases, word_rules
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Ints, Mask
 from pwsd.text.tokens import Tokens
 
@@ -58,10 +58,6 @@ class Analyser:
         self._row_table = row_table(lexicon, network.own_rows)
         self._rules = word_rules(lexicon)
 
-    @classmethod
-    def load(cls, folder: Path) -> Analyser:
-        return cls(Lexicon.load(folder), Network.load(folder))
-
     def analyse(self, tokens: Tokens) -> Analysis:
         stripped = strip_articles(tokens)
         words = stripped.words
@@ -73,10 +69,10 @@ class Analyser:
         )
 
 
+def analyse(tokens: Tokens, language: Language) -> Analysis:
+    return _analyser(language["lexicon.npz"], language["tagger.npz"]).analyse(tokens)
+
+
 @cache
-def bundled_analyser() -> Analyser:
-    return Analyser(bundled_lexicon(), Network.load(DATA_FOLDER))
-
-
-def analyse(tokens: Tokens) -> Analysis:
-    return bundled_analyser().analyse(tokens)
+def _analyser(lexicon: str, tagger: str) -> Analyser:
+    return Analyser(Lexicon.load(lexicon), Network.load(tagger))

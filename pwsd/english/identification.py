@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.english.analysis import Analysis
-from pwsd.english.lexicon import bundled_lexicon
+from pwsd.english.lexicon import Lexicon
 from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, THE
 from pwsd.kernels.arrays import Bytes, Flags, Ints, Mask
 from pwsd.kernels.jit import filling_kernel, inline
@@ -52,13 +52,12 @@ def is_foreign(analysis: Analysis) -> Mask:
 
 def _judged(analysis: Analysis) -> tuple[Mask, Votes]:
     english, votes = np.empty(len(analysis.entry), np.bool_), np.empty(len(analysis.entry), np.int8)
-    _judge(english, votes, analysis.entry, analysis.words.flags, analysis.notes, _entry_votes())
+    _judge(english, votes, analysis.entry, analysis.words.flags, analysis.notes, _entry_votes(analysis.lexicon))
     return english, votes
 
 
 @cache
-def _entry_votes() -> Votes:
-    lexicon = bundled_lexicon()
+def _entry_votes(lexicon: Lexicon) -> Votes:
     votes = np.where(lexicon.is_common, _COMMON_VOTE, _RARE_VOTE).astype(np.int8)
     votes[len(lexicon.words) :] = _UNKNOWN_VOTE
     lists = (_ENGLISH_VOTE, _ONLY_ENGLISH), (1, _SHARED), (_FOREIGN_VOTE, f"{_FOREIGN} {_CODE_MARKS}")

@@ -1,13 +1,14 @@
 """What is known of each word out of context: its classes, its base forms and how often it has a capital."""
 
-from dataclasses import dataclass, fields
+import io
+from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
+from pwsd.formats.language import read_edition
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Mask
 from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
 from pwsd.kernels.jit import filling_kernel, inline, prefetch
@@ -15,7 +16,6 @@ from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
-DATA_FOLDER = Path(__file__).parent / "data"
 FALLBACK_LEVELS = 7  # The last part of a hyphenated word, with and without its hyphen, then ever shorter endings.
 BARE_LAST_PART = 1
 CAPITAL_CONTEXTS = 3  # Before a small letter, before a capital, and before "of" and a capital.
@@ -23,7 +23,7 @@ CAPITAL_CONTEXTS = 3  # Before a small letter, before a capital, and before "of"
 _LOOK_AHEAD = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """The entries are the words, commonest first, and then the shapes and endings that unknown words fall back on."""
 
@@ -37,13 +37,10 @@ class Lexicon:
     singulars: Ints  # [pair, plural or singular]
     stems: Ints  # [pair, inflected or base]
 
-    @classmethod
-    def load(cls, folder: Path) -> Lexicon:
-        with np.load(folder / "lexicon.npz") as stored:
-            return cls(**stored)
-
-    def save(self, folder: Path) -> None:
-        np.savez(folder / "lexicon.npz", **{field.name: getattr(self, field.name) for field in fields(self)})
+    @staticmethod
+    @cache
+    def load(sha256: str) -> Lexicon:
+        return Lexicon(**np.load(io.BytesIO(read_edition("lexicon.npz", sha256))))
 
     @cached_property
     def words(self) -> Strings:
@@ -81,11 +78,6 @@ class Lexicon:
         columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.word, tokens.flags
         _find_entries(entries, *columns, notes, self.index.slots, self.capital_percent)
         return entries
-
-
-@cache
-def bundled_lexicon() -> Lexicon:
-    return Lexicon.load(DATA_FOLDER)
 
 
 @inline

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.english.lexicon import Lexicon, bundled_lexicon
+from pwsd.english.lexicon import Lexicon
 from pwsd.english.tags import Tag
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.characters import fold
@@ -106,7 +107,7 @@ class Lookup:
         return [regular_singular(word) for word in fold(self.words.written(places)).to_list()]
 
 
-def look_up(tokens: Tokens) -> Lookup:
+def look_up(tokens: Tokens, language: Language) -> Lookup:
     """Look tokens up as they stand, articles included, at a fraction of the cost of `analyse`."""
-    lexicon = bundled_lexicon()
+    lexicon = Lexicon.load(language["lexicon.npz"])
     return Lookup(tokens, lexicon.entries(tokens), lexicon)

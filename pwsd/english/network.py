@@ -4,8 +4,8 @@ A word chooses a row of weights: its own if it is common, otherwise that of its 
 are summed. The first lanes of the sum score the tags, and all lanes, cut off at 0, feed the four outputs.
 """
 
-from dataclasses import dataclass, fields
-from pathlib import Path
+import io
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import FINE_CLASSES
 from pwsd.english.vectors import LANES, OUTPUTS, WINDOW, WORDS_BEFORE, read_window
+from pwsd.formats.language import read_edition
 from pwsd.kernels.arrays import Bytes, Flags, Ints
 from pwsd.kernels.jit import filling_kernel, prefetch
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
@@ -34,12 +35,9 @@ class Network:
     output_biases: Ints
 
     @classmethod
-    def load(cls, folder: Path) -> Network:
-        with np.load(folder / "network.npz") as stored:
-            return cls(**{**stored, "weights": _aligned(stored["weights"])})
-
-    def save(self, folder: Path) -> None:
-        np.savez(folder / "network.npz", **{field.name: getattr(self, field.name) for field in fields(self)})
+    def load(cls, sha256: str) -> Network:
+        stored = np.load(io.BytesIO(read_edition("tagger.npz", sha256)))
+        return cls(**{**stored, "weights": _aligned(stored["weights"])})
 
     def predict(self, table: Rows, entries: Ints, flags: Flags) -> tuple[Bytes, Logits]:
         """Given the result of `row_table`, return each word's tag, and [word, output]."""

@@ -15,7 +15,7 @@ from pwsd.kernels.arrays import Longs
 from pwsd.learning.training import train
 from pwsd.model.model import Model
 from pwsd.scorers.settings import SCORER_NAMES
-from pwsd.tasks import make_task, settings_of
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples, Task
 
 DEFAULT_RUNS = 10
@@ -63,7 +63,7 @@ def evaluate(
 
     With `train_size` or `folds`, train on parts of those files instead, with any `settings` that `build` takes.
     """
-    trained = make_task(task, settings_of(task, {"scorer": scorer or SCORER_NAMES[0], **settings}))
+    trained = define(task, scorer=scorer or SCORER_NAMES[0], **settings).make_task()
     paths = path_list(gold)
     if sum(way is not None for way in (model, train_size, folds)) > 1:
         raise UsageError("Give only one of --model, --train-size and --folds: the last two train models of their own.")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pwsd.features.design import Feature
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import key_start, mix
 from pwsd.kernels.jit import kernel

@@ -4,8 +4,8 @@ import io
 from collections.abc import Sequence
 
 from pwsd.errors import InputError
-from pwsd.features.design import ALL_SITES, HEAD, Feature
 from pwsd.features.sites import Sites
+from pwsd.features.slots import ALL_SITES, HEAD, Feature
 from pwsd.kernels.memory import release_free_memory
 from pwsd.model.model import Model, index_shards, learned_files
 from pwsd.scorers import scorer_class

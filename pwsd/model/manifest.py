@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 from pwsd.errors import ModelError
-from pwsd.formats.checksums import checksum
+from pwsd.formats.checksums import checksum, content_name
+from pwsd.formats.language import edition_path
 from pwsd.formats.schema import read_schema
-from pwsd.scorers.settings import BuildSettings
-from pwsd.tasks import JOBS_OF_TASK
+from pwsd.model.migration import implied_by_format_1
+from pwsd.tasks import define, is_task
+from pwsd.tasks.spec import Definition
 
 MANIFEST_NAME = "manifest.json"
 Manifest = dict[str, Any]
@@ -17,31 +19,40 @@ _SCHEMA = read_schema("manifest")
 _FORMAT = {name: _SCHEMA["properties"][name]["const"] for name in ("format", "format_version")}
 
 
-def manifest_bytes(
-    task: str,
-    settings: BuildSettings,
-    sites: int,
-    rows: int,
+def with_manifest[File](
+    definition: Definition,
+    sizes: Mapping[str, int],
     inputs: Sequence[tuple[str, str]],
-    files: Mapping[str, str],
-) -> bytes:
-    """Describe a model. `inputs` and `files` pair names with their checksums."""
+    files: Mapping[str, tuple[File, str]],
+) -> dict[str, File | bytes]:
+    """Name a model's files by their content, and add the manifest. Each input and each file comes with its checksum."""
+    named = {content_name(name, sha256): (file, sha256) for name, (file, sha256) in files.items()}
 
-    def listed(pairs: Any, suffix: str = "") -> list[dict[str, str]]:
-        return [{"name": name, "sha256": sha256} for name, sha256 in sorted(pairs) if name.endswith(suffix)]
+    def listed(suffix: str) -> list[dict[str, str]]:
+        return [{"name": name, "sha256": named[name][1]} for name in sorted(named) if name.endswith(suffix)]
 
     manifest = {
         **_FORMAT,
-        "task": task,
-        "settings": asdict(settings),
-        "scorers": settings.scorers(),
-        "sites": sites,
-        "rows": rows,
-        "inputs": listed(inputs),
-        "shards": listed(files.items(), ".parquet"),
-        "learned": listed(files.items(), ".npy"),
+        **definition.stored(),
+        "scorers": definition.settings.scorers(),
+        **sizes,
+        "inputs": [{"name": name, "sha256": sha256} for name, sha256 in sorted(inputs)],
+        "shards": listed(".parquet"),
+        "learned": listed(".npy"),
     }
-    return json.dumps({**manifest, "sha256": _own_checksum(manifest)}, indent=1).encode() + b"\n"
+    content = json.dumps({**manifest, "sha256": _own_checksum(manifest)}, indent=1).encode() + b"\n"
+    return {**{name: file for name, (file, _) in named.items()}, MANIFEST_NAME: content}
+
+
+def listed_files(manifest: Manifest) -> dict[str, str]:
+    """Return the checksum of each file by its name."""
+    return {file["name"]: file["sha256"] for file in manifest["shards"] + manifest["learned"]}
+
+
+def definition_in(manifest: Manifest) -> Definition:
+    """The model's own features and language data count, whatever a new model would get."""
+    today = define(manifest["task"], **manifest["settings"])
+    return replace(today, design=today.design.with_features(manifest["features"]), language=manifest["language"])
 
 
 def parse_manifest(content: bytes, folder: str) -> Manifest:
@@ -57,8 +68,13 @@ def parse_manifest(content: bytes, folder: str) -> Manifest:
         )
     if not is_ours or manifest.pop("sha256", None) != _own_checksum(manifest):
         raise damaged(folder, f"{MANIFEST_NAME} is not as pwsd wrote it")
-    if manifest["task"] not in JOBS_OF_TASK:
-        raise ModelError(f"The model {folder} is for the unknown task {manifest['task']!r}; upgrade pwsd.")
+    if not is_task(task := manifest["task"]):
+        raise ModelError(f"The model {folder} is for the unknown task {task!r}; upgrade pwsd, or install that task.")
+    if version == 1:
+        manifest |= implied_by_format_1(task, manifest["settings"]["window"])
+    for name, sha256 in manifest["language"].items():
+        if not edition_path(name, sha256).exists():
+            raise ModelError(f"The model {folder} was built with a {name} that this pwsd lacks; upgrade pwsd.")
     return manifest
 
 

@@ -11,12 +11,11 @@ import numpy as np
 from pwsd.errors import ModelError
 from pwsd.formats.checksums import checksum
 from pwsd.formats.files import read_bytes
-from pwsd.model.manifest import MANIFEST_NAME, damaged, manifest_bytes, parse_manifest
+from pwsd.model.manifest import MANIFEST_NAME, damaged, definition_in, listed_files, parse_manifest, with_manifest
 from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned, Scorer
 from pwsd.tables.index_cache import cached_arrays
 from pwsd.tables.table import Entries, Table
-from pwsd.tasks import make_task, settings_of
 from pwsd.tasks.base import Task
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 BUNDLED = Path(__file__).parents[1] / "models"
 _ROWS_WORTH_CACHING = 20_000
-_LEARNED_PREFIX = "learned-"
 
 
 class Model:
@@ -58,9 +56,8 @@ class Model:
         cls, task: Task, files: Mapping[str, bytes], sites: int, rows: int, inputs: Sequence[tuple[str, str]] = ()
     ) -> Model:
         """Make a model of shards and learned files. `inputs` pairs names with their checksums."""
-        checksums = {name: checksum(content) for name, content in files.items()}
-        manifest = manifest_bytes(task.name, task.settings, sites, rows, inputs, checksums)
-        return cls({MANIFEST_NAME: manifest, **files}, "in memory")
+        checked = {name: (content, checksum(content)) for name, content in files.items()}
+        return cls(with_manifest(task.definition, {"sites": sites, "rows": rows}, inputs, checked), "in memory")
 
     def save(self, folder: str | Path) -> None:
         """Write the files into a new local folder."""
@@ -70,7 +67,7 @@ class Model:
 
     @cached_property
     def task(self) -> Task:
-        return make_task(self.manifest["task"], settings_of(self.manifest["task"], self.manifest["settings"]))
+        return definition_in(self.manifest).make_task()
 
     @cached_property
     def table(self) -> Table:
@@ -106,7 +103,7 @@ class Model:
 
     def _learned(self) -> Learned:
         names = (file["name"] for file in self.manifest["learned"])
-        return {Path(name).stem.removeprefix(_LEARNED_PREFIX): np.load(io.BytesIO(self.files[name])) for name in names}
+        return {Path(name).stem.split("-")[1]: np.load(io.BytesIO(self.files[name])) for name in names}
 
 
 def index_shards(shards: Sequence[bytes], rows: int) -> Table:
@@ -119,7 +116,7 @@ def learned_files(learned: Learned) -> dict[str, bytes]:
     files = {}
     for name, array in learned.items():
         np.save(content := io.BytesIO(), array, allow_pickle=False)
-        files[f"{_LEARNED_PREFIX}{name}.npy"] = content.getvalue()
+        files[f"learned-{name}.npy"] = content.getvalue()
     return files
 
 
@@ -131,13 +128,12 @@ def _read_manifest(folder: str) -> bytes:
 
 
 def _read_listed_files(folder: str, manifest_content: bytes) -> dict[str, bytes]:
-    manifest, files = parse_manifest(manifest_content, folder), {}
-    for listed in manifest["shards"] + manifest["learned"]:
-        name = listed["name"]
+    files = {}
+    for name, sha256 in listed_files(parse_manifest(manifest_content, folder)).items():
         try:
             files[name] = read_bytes(f"{folder}/{name}")
         except FileNotFoundError:
             raise damaged(folder, f"{name} is missing") from None
-        if checksum(files[name]) != listed["sha256"]:
+        if checksum(files[name]) != sha256:
             raise damaged(folder, f"{name} does not match its checksum")
     return files

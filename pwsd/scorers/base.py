@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from pwsd.features.design import Design, Feature
+from pwsd.features.design import Design
 from pwsd.features.sites import Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Floats, Ints
 from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table

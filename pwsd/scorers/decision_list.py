@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from pwsd.features.design import Design, Feature
+from pwsd.features.design import Design
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Doubles, Floats, Ints, Longs
 from pwsd.kernels.jit import kernel
 from pwsd.scorers.base import Evidence, Learned, Scorer, Scores

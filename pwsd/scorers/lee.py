@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pwsd.features.design import HEAD, Design, Feature
+from pwsd.features.design import Design
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import HEAD, Feature
 from pwsd.kernels.arrays import Doubles, Floats
 from pwsd.kernels.jit import kernel
 from pwsd.scorers.base import Evidence, Learned, Scorer, Scores

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.features.design import Feature
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Doubles, Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import key_start, mix
 from pwsd.kernels.jit import kernel

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pwsd.features.design import Feature
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex

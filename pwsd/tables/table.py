@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.features.design import ALL_SITES, HEAD
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import ALL_SITES, HEAD
 from pwsd.kernels.arrays import Bytes, Doubles, Hashes, Ints, Longs
 from pwsd.kernels.hashing import hash_span, key_start, mix
 from pwsd.kernels.jit import kernel, prefetch

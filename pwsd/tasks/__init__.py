@@ -1,38 +1,53 @@
-"""The tasks, by name. Each has a folder with `settings.Settings`, which is light to import, and `task.TASK`."""
+"""The tasks, by name. Another package adds its own by an entry point in the group `pwsd.tasks`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
 
 from pwsd.errors import UsageError
-from pwsd.scorers.settings import BuildSettings
+from pwsd.formats.language import current_language
+from pwsd.tasks.spec import Definition, Job, TaskSpec
 
-if TYPE_CHECKING:
-    from pwsd.tasks.base import Task
-
-JOBS_OF_TASK = {
-    "articles": ("restore", "correct"),
-    "senses": ("tag",),
-    "numbers": ("speak", "tag"),
+BUILT_IN = {
+    "articles": "pwsd.tasks.articles:SPEC",
+    "senses": "pwsd.tasks.senses:SPEC",
+    "numbers": "pwsd.tasks.numbers:SPEC",
 }
-JOBS = tuple(dict.fromkeys(job for jobs in JOBS_OF_TASK.values() for job in jobs))
 
 
-def settings_class(task: str) -> type[BuildSettings]:
-    return import_module(f"{__name__}.{task}.settings").Settings
+@cache
+def all_tasks() -> dict[str, str]:
+    from importlib.metadata import entry_points  # Not at the top: the built-in tasks start sooner without it.
+
+    return BUILT_IN | {point.name: point.value for point in entry_points(group=__name__) if point.name not in BUILT_IN}
 
 
-def settings_of(task: str, given: Mapping[str, Any]) -> BuildSettings:
-    """Make a task's settings from options that a caller named."""
-    if task not in JOBS_OF_TASK:
-        raise UsageError(f"There is no task {task!r}; choose one of {', '.join(JOBS_OF_TASK)}.")
-    known = [field.name for field in fields(settings_class(task))]
+def is_task(name: str) -> bool:
+    return name in BUILT_IN or name in all_tasks()
+
+
+def spec_of(task: str) -> TaskSpec:
+    if not is_task(task):
+        raise UsageError(f"There is no task {task!r}; choose one of {', '.join(all_tasks())}.")
+    return resolve_name(BUILT_IN.get(task) or all_tasks()[task])
+
+
+def jobs_of(tasks: Iterable[str]) -> dict[str, Job]:
+    """Return the jobs that some tasks offer, by name."""
+    return {job.name: job for task in tasks for job in spec_of(task).jobs}
+
+
+def define(task: str, /, **given: Any) -> Definition:
+    """Define a new model, with today's features and language data, and the settings that a caller named."""
+    spec = spec_of(task)
+    known = [field.name for field in fields(spec.settings)]
     for name in given.keys() - known:
         raise UsageError(f"The {task} task has no setting {name!r}; choose among {', '.join(known)}.")
-    frozen: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
-    return settings_class(task)(**frozen)
-
-
-def make_task(task: str, settings: BuildSettings | None = None) -> Task:
-    return import_module(f"{__name__}.{task}.task").TASK(settings or settings_class(task)())
+    frozen: Mapping[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in given.items()
+    }
+    settings = spec.settings(**frozen)
+    language = {name: current_language()[name] for name in spec.language}
+    return Definition(task, spec, settings, spec.design(settings), language)

@@ -1,18 +1,21 @@
 """What a task must say about itself. Counting, storage, scoring and evaluation do the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pwsd.features.design import Design, Feature
 from pwsd.features.sites import Sites
+from pwsd.features.slots import Feature
 from pwsd.formats.batch import Batch
+from pwsd.formats.files import read_input
 from pwsd.kernels.arrays import Hashes
+from pwsd.kernels.strings import Strings
 from pwsd.scorers.base import Scorer
-from pwsd.scorers.settings import BuildSettings
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.spec import Definition
+from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens
 
 SideCounts = list[tuple[Sites, tuple[Feature, ...]]]
@@ -27,15 +30,22 @@ class Examples:
     other_labels: Hashes | None = None  # [alternative, site]: labels that are also right, padded with 0.
 
 
+@dataclass(frozen=True)
+class Request:
+    """What a task is asked to do with some text."""
+
+    job: str
+    scorer: Scorer
+    options: JobOptions
+    consult: Callable[[str, Strings], Annotations]  # Runs another task's job on some texts, with the same options.
+
+
 class Task(ABC):
-    name: ClassVar[str]
+    holds_gil: ClassVar[bool] = False  # Whether much of its work is done in Python, so that threads would not help.
 
-    def __init__(self, settings: BuildSettings) -> None:
-        self.settings = settings
-
-    @property
-    @abstractmethod
-    def design(self) -> Design: ...
+    def __init__(self, definition: Definition) -> None:
+        self.definition, self.name, self.settings = definition, definition.task, definition.settings
+        self.design, self.language = definition.design, definition.language
 
     @abstractmethod
     def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
@@ -44,12 +54,13 @@ class Task(ABC):
         A task whose targets are learned finds them in the scorer's table.
         """
 
-    @abstractmethod
     def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
-        """Read files of gold labels, for training or for evaluation."""
+        """Read files of gold labels, for training or for evaluation. By default they are text that shows its labels."""
+        batch = Batch(Strings.of(read_input(path).decode(encoding) for path in paths))
+        return Examples(batch, self.sites(tokenize(batch)))
 
     @abstractmethod
-    def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations: ...
+    def annotate(self, tokens: Tokens, request: Request) -> Annotations: ...
 
     def with_known_heads(self, sites: Sites, scorer: Scorer) -> Sites:
         """Give gold sites the heads by which a model knows them, where its examples named them otherwise."""

@@ -79,6 +79,9 @@ class Tokens:
         written = self.written(firsts if indices is None else indices[firsts])
         return Strings.joined([Strings.of(STAND_INS), fold(written)])
 
+    def at(self, places: Ints | Longs | slice) -> Tokens:
+        return Tokens(self.batch, self.start[places], self.end[places], self.word[places], self.flags[places])
+
     def take(self, chosen: Mask) -> Tokens:
         """Keep some tokens. Where a sentence, line or document loses its first token, the next one starts it."""
         kept = np.flatnonzero(chosen)

@@ -4,13 +4,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.finder import coverage, treebank_accuracy
-from pwsd.english.analysis import analyse
 from pwsd.english.stripping import ARTICLE_NAMES
 from pwsd.english.tags import Tag
 from pwsd.formats.files import read_input
 from pwsd.text.tokens import SENTENCE_START
 from recipes.english.treebank import Treebank
-from tests.made_text import awkward_text, tokens_of, written
+from tests.made_text import analyse, awkward_text, tokens_of, written
 
 
 def heads_by_start(text):

@@ -1,8 +1,7 @@
 from hypothesis import given
 
-from pwsd.english.lookup import look_up
 from pwsd.kernels.strings import hashes_of
-from tests.made_text import awkward_text, tokens_of
+from tests.made_text import awkward_text, look_up, tokens_of
 
 
 def test_lemmas_join_singular_and_plural():

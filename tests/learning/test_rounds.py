@@ -12,7 +12,7 @@ from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler
 from pwsd.learning.bootstrapping.sampling import Sample
 from pwsd.pipelines.jobs.build import build_model
 from pwsd.pipelines.runtime.options import RunOptions
-from pwsd.tasks import make_task, settings_class
+from pwsd.tasks import define
 
 # Each task's target and labels. A label has two made-up words for each side, of which the seeds show the first.
 TARGETS = {"numbers": ("1850", ("NYER", "NUM")), "senses": ("bass", ("fish", "music"))}
@@ -41,7 +41,7 @@ def raw_text(task):
 @pytest.mark.parametrize("scorer", ["decision-list", "refined"])
 @pytest.mark.parametrize("name", TARGETS)
 def test_raw_text_teaches_what_the_seeds_lack(tmp_path, name, scorer):
-    task = make_task(name, settings_class(name)(scorer=scorer, rounds=10))
+    task = define(name, scorer=scorer, rounds=10).make_task()
     seeds = task.read_examples([table(tmp_path / "seeds.csv", sentences(name, 40, clue=0))])
     unseen = task.read_examples([table(tmp_path / "test.csv", sentences(name, 100, clue=1))])
     sampler = Sampler.of(task, seeds)
@@ -54,7 +54,7 @@ def test_raw_text_teaches_what_the_seeds_lack(tmp_path, name, scorer):
 
 
 def test_the_sample_depends_on_neither_order_nor_batching(tmp_path):
-    task = make_task("numbers", settings_class("numbers")(sample=50))
+    task = define("numbers", sample=50).make_task()
     sampler = Sampler.of(task, task.read_examples([table(tmp_path / "seeds.csv", sentences("numbers", 40, clue=0))]))
     texts = raw_text("numbers")
     whole = sampler.sample([Batch(Strings.of(["\n".join(texts)]))])
@@ -64,7 +64,7 @@ def test_the_sample_depends_on_neither_order_nor_batching(tmp_path):
 
 
 def test_a_sentence_longer_than_a_part_is_sampled_throughout(tmp_path):
-    task = make_task("numbers")
+    task = define("numbers").make_task()
     sampler = Sampler.of(task, task.read_examples([table(tmp_path / "seeds.csv", sentences("numbers", 40, clue=0))]))
     text = "".join(f"{1900 + at} {'word ' * 999}" for at in range(70))
     assert len(sampler.sample([Batch(Strings.of([text]))])) == 70

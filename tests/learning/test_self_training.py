@@ -5,8 +5,7 @@ import numpy as np
 
 from pwsd.learning.bootstrapping.self_training import self_training_rounds
 from pwsd.learning.training import train
-from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.senses.task import Senses
+from pwsd.tasks import define
 from tests.made_senses import examples_of
 
 SEEDS = 40
@@ -23,7 +22,7 @@ def test_the_surest_sites_of_each_label_teach_the_rest():
 
     def trained_with(raw_labels):
         sites = replace(made.sites, label=np.append(made.sites.label[:SEEDS], raw_labels))
-        return train(Senses(Settings(scorer="refined")), replace(made, sites=sites)).scorer()
+        return train(define("senses", scorer="refined").make_task(), replace(made, sites=sites)).scorer()
 
     def accuracy(raw_labels):
         scorer = trained_with(raw_labels)

@@ -6,14 +6,14 @@ import pytest
 from pwsd.errors import ModelError
 from pwsd.learning.training import train
 from pwsd.model.model import Model
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples
 from tests.made_text import tokens_of
 
 
 @pytest.fixture
 def folder(tmp_path):
-    task, tokens = make_task("articles"), tokens_of("I saw a dog in the park. Dogs like the park.")
+    task, tokens = define("articles").make_task(), tokens_of("I saw a dog in the park. Dogs like the park.")
     train(task, Examples(tokens.batch, task.sites(tokens))).save(tmp_path / "model")
     return tmp_path / "model"
 
@@ -40,6 +40,6 @@ def test_a_missing_shard_or_folder_is_named(folder):
 
 def test_a_newer_format_is_refused_by_name(folder):
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    (folder / "manifest.json").write_text(json.dumps(manifest | {"format_version": 2}))
-    with pytest.raises(ModelError, match="format version 2"):
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"format_version": 3}))
+    with pytest.raises(ModelError, match="format version 3"):
         Model.open(folder)

@@ -223,5 +223,5 @@ class TestAfterABrokenRun:
 
 
 def test_text_output_needs_a_job_that_rewrites(dump, out):
-    with pytest.raises(UsageError, match="rewrites nothing"):
+    with pytest.raises(UsageError, match="no job here edits"):
         annotate_files(dump, out, "tag", writing=WriteOptions("text"))

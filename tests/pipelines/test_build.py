@@ -10,7 +10,6 @@ from pwsd.errors import InputError, ModelError, UsageError
 from pwsd.learning.corpus import counting
 from pwsd.model.model import Model
 from pwsd.pipelines import BuildModel, ReadOptions, RunOptions, build_model
-from pwsd.pipelines.jobs import build
 from pwsd.pipelines.runtime.beam_import import beam
 from tests.pipelines.dumps import as_jsonl, contents, prose, write
 
@@ -35,7 +34,7 @@ def test_workers_memory_and_order_change_no_byte(corpus, tmp_path, monkeypatch, 
     files, reading = sorted(corpus.iterdir()), ReadOptions(part_bytes=4000)
     build_model("articles", files, tmp_path / "a", scorer=scorer, reading=reading, running=RunOptions.of(1))
     # So little room that each batch is spilled, and the runs are merged two at a time.
-    monkeypatch.setattr(build, "step_memory", lambda running: 200_000)
+    monkeypatch.setattr(RunOptions, "step_memory", 200_000)
     monkeypatch.setattr(counting, "_ROWS_WORTH_SPLITTING", 10_000)
     build_model("articles", files[::-1], tmp_path / "b", scorer=scorer, reading=reading, running=RunOptions.of(3))
     assert contents(tmp_path / "a") == contents(tmp_path / "b")

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 
 import fsspec
 import pyarrow as pa
@@ -10,7 +11,9 @@ import pytest
 
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.files import create, file_system, read_bytes
-from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files
+from pwsd.model.model import Model
+from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files, build_model
+from pwsd.pipelines.runtime import publishing
 from tests.pipelines.dumps import PWSD, as_jsonl, contents, prose, write
 
 s3fs = pytest.importorskip("s3fs")
@@ -78,6 +81,34 @@ def test_a_model_is_built_into_the_store_and_used_from_there(tmp_path):
         subprocess.run([*PWSD, "build", "articles", corpus, "-o", f"{root}/model", "--scorer", "pwsd"], check=True)
         annotate_files(corpus, f"{root}/out", "restore", model=f"{root}/model")
     assert objects("s3://dumps/corpus") == contents(tmp_path)
+
+
+def test_a_rebuild_that_is_killed_at_any_write_leaves_one_whole_model(tmp_path, monkeypatch):
+    def build(text):
+        table = write(tmp_path / "a.csv", f"sentence,target,label\nA bass swam.,bass,{text}\n")
+        build_model("senses", table, "s3://dumps/model")
+
+    def until_killed(function):
+        def call(path, *others):
+            nonlocal room
+            if str(path).startswith("s3://") and (room := room - 1) < 0:
+                raise SystemExit
+            return function(path, *others)
+
+        return call
+
+    labels, room = [], 0
+    for name in "create", "write_bytes", "remove":
+        monkeypatch.setattr(publishing, name, until_killed(getattr(publishing, name)))
+    for writes in range(9):
+        room = 99
+        build("old")
+        room = writes
+        with suppress(SystemExit):
+            build("new")
+        labels.append(Model.open("s3://dumps/model").table.labels.to_list()[-1])
+    assert labels == sorted(labels, reverse=True) and {*labels} == {"old", "new"}
+    assert objects("s3://dumps/model").keys() == Model.open("s3://dumps/model").files.keys()
 
 
 def test_a_folder_that_the_console_made_counts_as_empty(tmp_path):

@@ -7,12 +7,11 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pwsd.english.analysis import analyse
 from pwsd.learning.training import train
-from pwsd.tasks import make_task, settings_of
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples
 from pwsd.text.tokens import SENTENCE_START
-from tests.made_text import tokens_of
+from tests.made_text import analyse, tokens_of
 
 SINGULAR = {"dogs": "dog", "parks": "park", "children": "child"}
 nouns = st.sampled_from(["dog", "dogs", "park", "parks", "child", "children", "owl"])
@@ -80,7 +79,7 @@ def test_counts_and_scores_are_the_papers(corpus, asked, window, classes):
     counts = count(examples_of(corpus, window, classes))
     default = "the" if classes == 2 else "none"
     assume(counts and default in counts["", "any", ""])
-    task = make_task("articles", settings_of("articles", {"scorer": "pwsd", "window": window, "classes": classes}))
+    task = define("articles", scorer="pwsd", window=window, classes=classes).make_task()
     tokens = tokens_of(corpus)
     assert tokens.has(SENTENCE_START).sum() == corpus.count("\n") + 1
     model = train(task, Examples(tokens.batch, task.sites(tokens)))

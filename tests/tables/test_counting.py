@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pwsd.features.design import ALL_SITES, HEAD, Feature
 from pwsd.features.sites import FeatureSet
+from pwsd.features.slots import ALL_SITES, HEAD, Feature
 from pwsd.model.model import index_shards
 from pwsd.tables import runs, shards
 from pwsd.tables.counts import count_by_shard, count_sites

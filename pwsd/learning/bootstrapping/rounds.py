@@ -165,8 +165,7 @@ def _parts(tokens: Tokens) -> Iterator[Tokens]:
         if end < len(tokens):
             last_start = np.flatnonzero(tokens.flags[start : end + 1] & SENTENCE_START).max(initial=0)
             end = start + int(last_start) if last_start else end
-        part = slice(start, end)
-        yield Tokens(tokens.batch, tokens.start[part], tokens.end[part], tokens.word[part], tokens.flags[part])
+        yield tokens.at(slice(start, end))
         start = end
 
 
@@ -175,4 +174,4 @@ def _settings(task: Task) -> BootstrapSettings:
 
 
 def _only(task: Task, scorer: str) -> Task:
-    return type(task)(replace(task.settings, scorer=scorer))
+    return type(task)(replace(task.definition, settings=replace(task.settings, scorer=scorer)))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pwsd.features.design import HEAD, Feature
 from pwsd.features.sites import Sites
+from pwsd.features.slots import HEAD, Feature
 from pwsd.formats.batch import Batch
 from pwsd.formats.files import create
 from pwsd.learning.corpus.passages import PASSAGES_SUFFIX, PassageWriter

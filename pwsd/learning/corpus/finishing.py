@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,12 +15,12 @@ from pwsd.kernels.strings import Strings
 from pwsd.learning.corpus.counting import SHARDS
 from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_row_weights
 from pwsd.learning.corpus.merging import choose_heads, gather_small_runs, merge_runs, merge_shard
-from pwsd.model.manifest import MANIFEST_NAME, manifest_bytes
+from pwsd.model.manifest import with_manifest
 from pwsd.model.model import learned_files
 from pwsd.tables.runs import BLOCK_ROWS
 from pwsd.tables.shards import shard_name, write_kept_rows
-from pwsd.tasks import make_task
 from pwsd.tasks.settings import CorpusSettings
+from pwsd.tasks.spec import Definition
 
 CountedPiece = tuple[str, dict[str, Any]]  # The prefix of a piece's files, and what `count_piece` returned.
 Written = dict[str, Any]  # A shard's path, rows and checksum, and after the merge its lowest count.
@@ -57,11 +57,14 @@ RunSteps = Callable[[str, Callable[[Step], Any], Sequence[Step]], list[Any]]
 
 @dataclass(frozen=True)
 class Finishing:
-    task: str
-    settings: CorpusSettings
+    definition: Definition
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
     memory: int  # About how many bytes a merge may take.
     advance: Callable[[float], None] = lambda share: None  # Told the share done of the fit, a single long step.
+
+    @property
+    def settings(self) -> CorpusSettings:
+        return cast(CorpusSettings, self.definition.settings)
 
     @property
     def rows_in_memory(self) -> int:
@@ -72,9 +75,10 @@ class Finishing:
     ) -> dict[str, bytes | str]:
         """Return each file's content, or its path. `inputs` pairs file names with checksums."""
         if not (sites := sum(piece["sites"] for _, piece in pieces)):
-            raise InputError(f"The input holds no example for the {self.task} task; check that it is English text.")
+            task = self.definition.task
+            raise InputError(f"The input holds no example for the {task} task; check that it is English text.")
         is_refined, limit = "refined" in self.settings.scorers(), self.settings.entry_limit()
-        has_network = is_refined and sites >= SITES_FOR_A_NETWORK
+        has_network = is_refined and self.definition.design.network is not None and sites >= SITES_FOR_A_NETWORK
         spared = sorted({position for _, piece in pieces for position in piece["side_positions"]})
         tried = limit and limit * (_ENTRIES_TRIED_FOR_ONE_KEPT if has_network else 1)
         shards, learned = self._shards(self._few_runs(pieces, run), tried, spared, run), {}
@@ -88,9 +92,9 @@ class Finishing:
                 steps = [Step(sources, size // SHARDS, self.folder) for sources in masked]
                 shards = run("Pruning", partial(_prune, spared), steps)
         files = {shard_name(number, SHARDS): shard for number, shard in enumerate(shards)} | learned
-        checksums, rows = {name: file["sha256"] for name, file in files.items()}, sum(shard["rows"] for shard in shards)
-        manifest = manifest_bytes(self.task, self.settings, sites, rows, inputs, checksums)
-        return {**{name: file["path"] for name, file in files.items()}, MANIFEST_NAME: manifest}
+        sizes = {"sites": sites, "rows": sum(shard["rows"] for shard in shards)}
+        checked = {name: (file["path"], file["sha256"]) for name, file in files.items()}
+        return with_manifest(self.definition, sizes, inputs, checked)
 
     def _few_runs(self, pieces: Sequence[CountedPiece], run: RunSteps) -> list[SizedRun]:
         """Merge until the runs that are left can all be read side by side."""
@@ -143,7 +147,7 @@ class Finishing:
         self, has_network: bool, written: list[Written], passages: list[StoredPassage], step: Step
     ) -> dict[str, Written]:
         release_free_memory()
-        task = make_task(self.task, self.settings)
+        task = self.definition.make_task()
         shards = [Shard(shard["path"], shard["rows"], shard["min_count"]) for shard in written]
         if has_network:
             learned, kept = fit_and_prune(task, shards, passages, self.settings.entry_limit() or 0, self.advance)

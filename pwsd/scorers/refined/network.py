@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.features.design import Design, Feature, NetworkInputs
+from pwsd.features.design import Design, NetworkInputs
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Floats, Hashes, Ints
 from pwsd.kernels.jit import kernel
 from pwsd.kernels.key_index import KeyIndex

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pwsd.features.design import ALL_SITES, HEAD, Design, Feature
+from pwsd.features.design import Design
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import ALL_SITES, HEAD, Feature
 from pwsd.kernels.arrays import Floats, Ints, Mask
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of

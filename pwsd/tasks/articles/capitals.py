@@ -1,10 +1,10 @@
 """Whether a sentence's first word keeps its capital once an article stands before it.
 
-A logistic regression decides, over hashed features. `train_capitals` fits it on the words that follow an article.
+A logistic regression decides, over hashed features. `recipes.capitals` fits it on the words that follow an article.
 """
 
+import io
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pwsd.english.analysis import Analysis
 from pwsd.english.lexicon import capital_context, entry_for_capitals
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
+from pwsd.formats.language import Language, read_edition
 from pwsd.kernels.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import HASH_START, mix
 from pwsd.kernels.jit import filling_kernel, inline
@@ -29,7 +30,6 @@ from pwsd.text.tokens import (
     SENTENCE_START,
 )
 
-WEIGHTS_FILE = Path(__file__).parent / "data" / "capitals.npz"
 WEIGHT_COUNT, WEIGHT_SCALE = 1 << 21, 24  # A stored weight is a byte, in units of 1 / WEIGHT_SCALE.
 
 # A habit is how often the corpus gives a word a capital. A shape tells capitals, digits and marks from small words.
@@ -46,9 +46,9 @@ _SHAPES, _LONGEST_NAME = 4, 8
 _STRIDE = 16  # Words that are compared at once.
 
 
-def name_chances(analysis: Analysis, places: Longs, is_definite: Mask) -> Doubles:
+def name_chances(analysis: Analysis, language: Language, places: Longs, is_definite: Mask) -> Doubles:
     """Return the chance that each of these words has a capital after "the", or else after "a"."""
-    logits = _weights().take(weight_places(analysis, places, is_definite)).sum(axis=1)
+    logits = _weights(language["capitals.npz"]).take(weight_places(analysis, places, is_definite)).sum(axis=1)
     return 1 / (1 + np.exp(logits / -WEIGHT_SCALE))
 
 
@@ -64,9 +64,8 @@ def weight_places(analysis: Analysis, places: Longs, is_definite: Mask) -> Ints:
 
 
 @cache
-def _weights() -> NDArray[np.int8]:
-    with np.load(WEIGHTS_FILE) as stored:
-        return stored["weights"]
+def _weights(sha256: str) -> NDArray[np.int8]:
+    return np.load(io.BytesIO(read_edition("capitals.npz", sha256)))["weights"]
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The jobs `restore` and `correct`: choose an article for each phrase, settle a or an, and write the edits."""
+"""The jobs `restore` and `correct`: choose an article for each phrase, and settle a or an."""
 
 from collections.abc import Callable
 
@@ -9,8 +9,6 @@ from pwsd.english.identification import is_english
 from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
-from pwsd.scorers.base import Scorer
-from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
 from pwsd.tasks.articles.guards import (
@@ -22,25 +20,23 @@ from pwsd.tasks.articles.guards import (
 )
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
-from pwsd.tasks.articles.writing import as_edits
-from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.base import Request
 
 # F1 gains from every insertion whose chance is over half the F1 reached.
 RESTORE_THRESHOLD = 0.4
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
-WORTH_SCORING = {"restore": 0.07, "correct": 0.5}
+LEAST_SCORED = {"restore": 0.07, "correct": 0.5}
 _SURE_OF_SOUND = 0.85
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 
 Changes = tuple[Longs, Bytes, Floats]  # Words, the article that each gets, and its probability.
 
 
-def edit_articles(
-    job: str, analysis: Analysis, sites_at: Callable[[Longs], Sites], scorer: Scorer, options: JobOptions
-) -> Annotations:
+def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], request: Request) -> Changes:
     """`sites_at` returns the sites of some of the analysis's phrases."""
+    job, scorer, options = request.job, request.scorer, request.options
     english = is_english(analysis)
-    least_confidence = WORTH_SCORING[job] if scorer.calibrated else 0.0
+    least_confidence = LEAST_SCORED[job] if scorer.calibrated else 0.0
     phrases = editable_phrases(analysis, english, job == "restore", least_confidence)
     if job == "correct" and scorer.calibrated:
         phrases = phrases[~is_plainly_definite(analysis, phrases)]
@@ -59,24 +55,22 @@ def edit_articles(
     articles = _ARTICLE_OF_KIND[kinds]
     if len(indefinite := (kinds == INDEFINITE).nonzero()[0]):
         sounded = sounded_words(analysis, places[indefinite])
-        articles[indefinite[vowel_chances(analysis, sounded, scorer.table, options) > 0.5]] = AN
+        articles[indefinite[vowel_chances(analysis, sounded, request) > 0.5]] = AN
     changes = places, articles, probability
     if job == "correct":
         if len(surplus := possessives_after_articles(analysis, english)):
             changes = _joined(changes, (surplus, np.zeros(len(surplus), np.uint8), np.ones(len(surplus), np.float32)))
-        changes = _with_sounds_mended(changes, analysis, english, scorer, options)
-    return as_edits(analysis, *changes)
+        changes = _with_sounds_mended(changes, analysis, english, request)
+    return changes
 
 
-def _with_sounds_mended(
-    changes: Changes, analysis: Analysis, english: Mask, scorer: Scorer, options: JobOptions
-) -> Changes:
+def _with_sounds_mended(changes: Changes, analysis: Analysis, english: Mask, request: Request) -> Changes:
     """Add the changes between "a" and "an", except where the sound is in doubt or both are accepted."""
     places = indefinite_words(analysis, english)
     if not len(places):
         return changes
     sounded, is_an = sounded_words(analysis, places), analysis.article[places] == AN
-    vowel = vowel_chances(analysis, sounded, scorer.table, options)
+    vowel = vowel_chances(analysis, sounded, request)
     wrongness = np.where(is_an, 1 - vowel, vowel).astype(np.float32)
     suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
     suspects = [index for index in suspects if can_follow_article(analysis, sounded[index])]

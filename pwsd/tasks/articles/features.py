@@ -1,25 +1,19 @@
 """The table rows that describe an article's place. `slots` explains the names."""
 
-from pwsd.features.design import HEAD, Design, Feature, NetworkInputs
-from pwsd.tasks.articles.traits import TRAITS
+import re
+from functools import partial
 
+from pwsd.features.design import Design, NetworkInputs
+from pwsd.features.slots import HEAD, features, word_window
+from pwsd.tasks.articles.settings import Settings
 
-def _features(described: str, by_head: bool = False) -> tuple[Feature, ...]:
-    """Read positions such as "L1+R1.tag". A slot without a view shows the word."""
-
-    def slot(name: str) -> str:
-        return name if "." in name or name in TRAITS else f"{name}.word"
-
-    return tuple(Feature(position, tuple(map(slot, position.split("+"))), by_head) for position in described.split())
-
-
-def _lee(name: str) -> Feature:
-    return Feature(name, (name,))
-
+_PLACE = re.compile(r"[LRHA]\d*|verb-\w+")
+# Here a place alone is short for its word. Only in Lee's features is it empty beyond the sentence.
+_features = partial(features, by_head=False, slot_of=lambda name: f"{name}.word" if _PLACE.fullmatch(name) else name)
 
 COUNTED = (
     HEAD,
-    *map(_lee, ["R2", "R3"]),
+    *features("R2 R3", by_head=True),
     *_features("H.tag+shape L1.tag+H.tag+shape L1+H.tag A1+H.tag R1+H.tag L1+A1+H.tag", by_head=True),
     *_features("R1+R1.tag L1+R1 L2+L1 R1+R2 L1+R1+R2 L2+L1+R1 L3+L2+L1 A1+A2+H.tag"),
     *_features("L1+R1.class+A1 L2+L1+H.class"),
@@ -35,14 +29,13 @@ EMBEDDED = (
 )
 
 
-def design(window: int, default_label: str) -> Design:
-    lee = tuple(_lee(name) for step in range(1, window + 1) for name in (f"L{step}", f"R{step}"))
-    rich = tuple(dict.fromkeys(COUNTED + EMBEDDED))
+def design(settings: Settings) -> Design:
+    lee = word_window(settings.window)
     return Design(
         window=lee,
         rules=tuple(dict.fromkeys(lee + COUNTED[1:])),
-        rich=rich,
+        rich=tuple(dict.fromkeys(COUNTED + EMBEDDED)),
         shared_labels=True,
-        default_label=default_label,
+        default_label="the" if settings.classes == 2 else "none",
         network=NetworkInputs(COUNTED, EMBEDDED, _DISTANT),
     )

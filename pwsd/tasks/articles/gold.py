@@ -107,7 +107,7 @@ def _chunk_examples(task: ArticleTask, sentences: Sequence[Sequence[_Token]]) ->
         spans += [(len(text) + places[first].start, len(text) + places[head].end) for first, head in _phrases(sentence)]
         text += line + b"\n"
     batch = Batch(Strings.of_bytes([bytes(text)]))
-    analysis = analyse(tokenize(batch))
+    analysis = analyse(tokenize(batch), task.language)
     first, after = analysis.words.start.searchsorted(np.array(spans, np.int32).reshape(-1, 2).T).astype(np.int32)
     first, head = first[first < after], after[first < after] - 1
     return Examples(batch, task.sites_at(analysis, first, head, head))

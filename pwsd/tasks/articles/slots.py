@@ -1,17 +1,15 @@
 """What is noted at an article's place.
 
-A slot's name is an anchor, perhaps a distance, and perhaps a view: "R2" is the second word of the phrase, and
-"A1.class" the class of the word after it.
+A place is an anchor and perhaps a distance: "R2" is the second word of the phrase, and "A1" the word after it.
 """
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from pwsd.english.analysis import Analysis
-from pwsd.features.design import Feature
+from pwsd.features.slots import Feature, place_and_view, slots_of
 from pwsd.kernels.arrays import Flags, Floats, Hashes, Ints
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import Strings
@@ -35,7 +33,6 @@ _ANCHORS = {
     "verb-after": (_VERB_AFTER, 0, 1),
 }
 _VIEWS = {"word": places.WORD, "class": places.CLASS, "tag": places.TAG}
-_NAME = re.compile(r"(\D+?)(\d*)(?:\.(\w+))?")
 
 
 @dataclass(frozen=True)
@@ -52,17 +49,18 @@ class Slots:
     """The slots that some features need. Lee's, which name no view, are empty beyond the sentence."""
 
     def __init__(self, features: Iterable[Feature]) -> None:
-        wanted = dict.fromkeys(name for feature in features for name in feature.slots if name not in TRAITS)
+        slots = slots_of(features)
+        wanted = [name for name in slots if name not in TRAITS]
         plain, viewed = [name for name in wanted if "." not in name], [name for name in wanted if "." in name]
-        self.names = (*plain, *viewed, *(TRAITS if viewed else ()))
+        self.names = (*plain, *viewed, *(TRAITS if len(plain) < len(slots) else ()))
         self._offsets = np.array([_parsed(name)[1] for name in plain], np.int32)
-        self._recipes = np.array([_parsed(name) for name in viewed], np.int32)
+        self._recipes = np.array([_parsed(name) for name in viewed], np.int32).reshape(-1, 3)
 
     def values(self, analysis: Analysis, spans: Spans) -> Hashes:
         """Return [slot, site]."""
         words = analysis.words
         plain = window(words, words.word, spans.first, spans.first, self._offsets)
-        if not len(self._recipes):
+        if len(plain) == len(self.names):
             return plain
         around = Surroundings.of(analysis)
         values = np.empty((len(self.names), len(spans.first)), np.uint64)
@@ -76,10 +74,9 @@ class Slots:
 
 def _parsed(name: str) -> tuple[int, int, int]:
     """Return a slot's anchor, offset and view."""
-    match = _NAME.fullmatch(name)
-    assert match, name
-    anchor, offset, direction = _ANCHORS[match[1]]
-    return anchor, offset + direction * int(match[2] or 0), _VIEWS[match[3] or "word"]
+    place, view = place_and_view(name)
+    anchor, offset, direction = _ANCHORS[origin := place.rstrip("0123456789")]
+    return anchor, offset + direction * int(place.removeprefix(origin) or 0), _VIEWS[view or "word"]
 
 
 @filling_kernel

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import AN, ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, IN_TITLE, A
-from pwsd.features.design import Feature
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Doubles, Hashes, Longs, Mask
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
+from pwsd.tasks.articles.number_sound import opens_with_vowel
 from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym, plain_openings
-from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.base import Request
 from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
 # The case tells "a US firm" from "an usher", and "an LED" from "a led horse".
@@ -61,11 +62,11 @@ def sounded_words(analysis: Analysis, places: Longs) -> Longs:
     return places
 
 
-def vowel_chances(analysis: Analysis, sounded: Longs, table: Table, options: JobOptions) -> Doubles:
+def vowel_chances(analysis: Analysis, sounded: Longs, request: Request) -> Doubles:
     """Return the chance that each of these words takes "an"; a half for marks and code, which have no known sound."""
     chances = _plain_chances(analysis.words, sounded)
     if len(doubtful := np.isnan(chances).nonzero()[0]):
-        chances[doubtful] = _learned_chances(analysis, sounded[doubtful], table, options)
+        chances[doubtful] = _learned_chances(analysis, sounded[doubtful], request)
     return chances
 
 
@@ -85,8 +86,8 @@ def _opening_chances() -> Doubles:
     return chances
 
 
-def _learned_chances(analysis: Analysis, sounded: Longs, table: Table, options: JobOptions) -> Doubles:
-    words, tokens = analysis.words, analysis.tokens
+def _learned_chances(analysis: Analysis, sounded: Longs, request: Request) -> Doubles:
+    words, tokens, table = analysis.words, analysis.tokens, request.scorer.table
     source = analysis.source[sounded]
     flags = tokens.flags[source]
     vowels, totals = _counts(table, words.word[sounded], words.flags[sounded] & ALL_CAPS != 0)
@@ -99,9 +100,7 @@ def _learned_chances(analysis: Analysis, sounded: Longs, table: Table, options: 
     is_number = _IS_DIGIT[tokens.batch.texts.data[tokens.start[source]]] | (flags & CURRENCY_SIGN != 0)
     is_mute = (flags & PROTECTED != 0) | (flags & PUNCTUATION != 0) & ~is_number
     if (is_number := is_number & ~is_mute).any():
-        from pwsd.tasks.numbers.sound import opens_with_vowel  # Not at the top: most short texts need no numbers.
-
-        chances[is_number] = opens_with_vowel(tokens, source[is_number], options)
+        chances[is_number] = opens_with_vowel(tokens, source[is_number], partial(request.consult, "speak"))
     chances[is_mute] = 0.5
     if (is_open := is_open & ~is_number & ~is_mute).any():
         chances[is_open] = _guessed(analysis, sounded[is_open], vowels[is_open], totals[is_open], table)

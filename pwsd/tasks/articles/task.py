@@ -1,26 +1,24 @@
 """Articles: a site is the start of a noun phrase, and its label is the article that the text has there."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from pwsd.english.analysis import Analysis, analyse
 from pwsd.english.stripping import ARTICLE_BITS, IN_TITLE
-from pwsd.features.design import Design
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Ints, Longs
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Scorer
 from pwsd.tasks.annotations import Annotations
-from pwsd.tasks.articles.editing import edit_articles
-from pwsd.tasks.articles.features import design
+from pwsd.tasks.articles.editing import choose_changes
 from pwsd.tasks.articles.settings import Settings
 from pwsd.tasks.articles.slots import SLOT_VALUE_NAMES, Slots, Spans
 from pwsd.tasks.articles.sound import sound_counts
-from pwsd.tasks.base import Examples, SideCounts, Task
-from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.articles.writing import as_edits
+from pwsd.tasks.base import Examples, Request, SideCounts, Task
+from pwsd.tasks.spec import Definition
 from pwsd.text.tokens import Tokens
 
 # By the number of classes: the labels of no article, a, an and the. With two, a phrase without one is no example.
@@ -28,31 +26,26 @@ _LABELS = {2: ("", "a/an", "a/an", "the"), 3: ("none", "a/an", "a/an", "the"), 4
 
 
 class ArticleTask(Task):
-    name = "articles"
     settings: Settings
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        names = _LABELS[settings.classes]
+    def __init__(self, definition: Definition) -> None:
+        super().__init__(definition)
+        names = _LABELS[self.settings.classes]
         self._label_names = Strings.of(filter(None, names))
         # Indexed by a word's notes. An article that belongs to a title is no example either.
         self._labels = np.zeros(2 * IN_TITLE, np.uint64)
         self._labels[: len(names)] = hashes_of(names) * np.array([bool(name) for name in names])
         self._slots: dict[type[Scorer] | None, Slots] = {}
 
-    @cached_property
-    def design(self) -> Design:
-        return design(self.settings.window, default_label="the" if self.settings.classes == 2 else "none")
-
     def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
-        return self._phrase_sites(analyse(tokens), slice(None), scorer)
+        return self._phrase_sites(analyse(tokens, self.language), slice(None), scorer)
 
     def counted_sites(self, tokens: Tokens) -> tuple[Sites, SideCounts]:
-        analysis = analyse(tokens)
+        analysis = analyse(tokens, self.language)
         return self._phrase_sites(analysis, slice(None), None), [sound_counts(analysis)]
 
     def side_counts(self, tokens: Tokens, sites: Sites) -> SideCounts:
-        return [sound_counts(analyse(tokens))]
+        return [sound_counts(analyse(tokens, self.language))]
 
     def sites_at(self, analysis: Analysis, first: Ints, head: Ints, last: Ints) -> Sites:
         """Return the sites of phrases that someone else found, given as places among the analysis's words."""
@@ -67,11 +60,10 @@ class ArticleTask(Task):
 
         return read_examples(self, paths, encoding)
 
-    def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
-        analysis = analyse(tokens)
-        return edit_articles(
-            job, analysis, lambda chosen: self._phrase_sites(analysis, chosen, scorer), scorer, options
-        )
+    def annotate(self, tokens: Tokens, request: Request) -> Annotations:
+        analysis = analyse(tokens, self.language)
+        changes = choose_changes(analysis, lambda chosen: self._phrase_sites(analysis, chosen, request.scorer), request)
+        return as_edits(analysis, self.language, *changes)
 
     def _phrase_sites(self, analysis: Analysis, chosen: Longs | slice, scorer: Scorer | None) -> Sites:
         phrases = analysis.phrases
@@ -98,6 +90,3 @@ class ArticleTask(Task):
             kinds = [kind] if kind else [scorer_class(name) for name in self.settings.scorers()]
             self._slots[kind] = Slots(feature for one in kinds for feature in one.features(self.design))
         return self._slots[kind]
-
-
-TASK = ArticleTask

@@ -7,6 +7,7 @@ import numpy as np
 
 from pwsd.english.analysis import Analysis
 from pwsd.english.stripping import ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, NO_ARTICLE, OPENS_SENTENCE, THE
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.strings import Strings
@@ -33,13 +34,15 @@ _SURE_OF_CASE, _SURE_OF_ARTICLE = 0.85, 0.99
 _FIRST_WIDE_BYTE, _FIRST_THREE_BYTES = 0xC0, 0xE0
 
 
-def as_edits(analysis: Analysis, places: Longs, articles: Bytes, probability: Floats) -> Annotations:
+def as_edits(
+    analysis: Analysis, language: Language, places: Longs, articles: Bytes, probability: Floats
+) -> Annotations:
     """Put these articles, as places in ARTICLE_NAMES, before these words, in place of any that stand there."""
     tokens = analysis.tokens
     name_chance = np.zeros(len(places))
     opening = (analysis.notes[places] & (OPENS_SENTENCE | ARTICLE_BITS) == OPENS_SENTENCE).nonzero()[0]
     if len(opening):
-        name_chance[opening] = name_chances(analysis, places[opening], articles[opening] == THE)
+        name_chance[opening] = name_chances(analysis, language, places[opening], articles[opening] == THE)
     start, end, packed = (np.empty(len(places), np.int32) for _ in range(3))
     word_columns = analysis.source, analysis.article_token, analysis.notes
     token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags

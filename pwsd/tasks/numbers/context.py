@@ -12,24 +12,24 @@ import numpy as np
 
 from pwsd.english.lookup import Lookup, look_up
 from pwsd.features.sites import Sites
+from pwsd.features.slots import place_and_view, places_around
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import hash_span
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.numbers.facts import FACTS, facts_of
-from pwsd.tasks.numbers.features import WIDE_REACH, places
+from pwsd.tasks.numbers.features import WIDE_REACH
 from pwsd.tasks.numbers.spans import Spans
-from pwsd.tasks.numbers.word_classes import CLASS_OF_WORD
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, NUM, PUNCTUATION, SENTENCE_START, SPACE_BEFORE, Tokens
+from pwsd.tasks.numbers.word_classes import word_kinds
+from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, NUM, PUNCTUATION, SENTENCE_START, SPACE_BEFORE
 
 _UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>", "<capitals>", "<plural>")
 _EDGE, _WORD, _CAPITALIZED, _CAPITALS, _PLURAL = hashes_of(_UNLISTED_KINDS)
 _GAPS = ("<spaced>", "<joined>")
 _SPACED, _JOINED = hashes_of(_GAPS)
-_LISTED_WORDS = KeyIndex.of(hashes_of(CLASS_OF_WORD))
-_LISTED_KINDS = np.append(hashes_of(CLASS_OF_WORD.values()), np.uint64(0))
-_ROW_OF_PLACE = {place: row for row, place in enumerate(places(WIDE_REACH))}
+_ROW_OF_PLACE = {place: row for row, place in enumerate(places_around(WIDE_REACH))}
 _FROM_LEXICON = ("kind", "stem", "stems", "class", "group")
 _NONE = np.uint64(0)
 _BLANK = ord(" ")
@@ -38,8 +38,8 @@ _BLANK = ord(" ")
 class Numbers:
     """The spans of a batch. Each distinct spelling is looked at once."""
 
-    def __init__(self, spans: Spans) -> None:
-        self.spans = spans
+    def __init__(self, spans: Spans, language: Language) -> None:
+        self.spans, self.language = spans, language
         data, hashes = spans.tokens.batch.texts.data, np.empty(len(spans), np.uint64)
         _hash_spans(hashes, data, spans.start, spans.end)
         earliest = KeyIndex.of(hashes).find(hashes)
@@ -79,7 +79,7 @@ class _Plan(NamedTuple):
 def _plan(slots: tuple[str, ...]) -> _Plan:
     own = [(at, FACTS.index(slot)) for at, slot in enumerate(slots) if slot in FACTS]
     wanted: dict[str, list[tuple[int, int]]] = {}
-    for at, (place, _, column) in enumerate(slot.partition(".") for slot in slots):
+    for at, (place, column) in enumerate(map(place_and_view, slots)):
         if place in _ROW_OF_PLACE:
             wanted.setdefault(column or "word", []).append((at, _ROW_OF_PLACE[place]))
     columns = {column: (np.array(pairs)[:, 0], np.array(pairs)[:, 1]) for column, pairs in wanted.items()}
@@ -95,6 +95,7 @@ class _Surroundings:
     def __init__(self, numbers: Numbers, chosen: Longs, plan: _Plan) -> None:
         spans = numbers.spans
         self._numbers, self._tokens, self._lexicon_rows = numbers, spans.tokens, plan.lexicon_rows
+        self._listed = word_kinds(numbers.language["kinds.json"])
         self._token, self._span = np.full((2, plan.rows, len(chosen)), -1, np.int32)
         self._word, self._flags = np.zeros(self._token.shape, np.uint64), np.zeros(self._token.shape, np.uint16)
         found = self._token, self._span, self._word, self._flags
@@ -124,17 +125,17 @@ class _Surroundings:
         return self._numbers.facts[FACTS.index(name)][self._span] * (self._span >= 0)
 
     def spellings(self) -> Strings:
-        names = Strings.of([*_UNLISTED_KINDS, *_GAPS, *dict.fromkeys(CLASS_OF_WORD.values())])
-        nearby = look_up(self._tokens_at(np.unique(self._token[self._token >= 0])))
+        names = Strings.of([*_UNLISTED_KINDS, *_GAPS, *self._listed.names])
+        nearby = self._look_up(np.unique(self._token[self._token >= 0]))
         return Strings.joined([nearby.spellings(), self._numbers.fact_strings(), names])
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return look_up(self._tokens_at(self._token[: self._lexicon_rows][self._is_looked_up]))
+        return self._look_up(self._token[: self._lexicon_rows][self._is_looked_up])
 
     @cached_property
     def _listed_kinds(self) -> Hashes:
-        return _LISTED_KINDS[_LISTED_WORDS.find(self._word)]
+        return self._listed.kind_of_word[self._listed.words.find(self._word)]
 
     @cached_property
     def _kinds(self) -> Hashes:
@@ -149,9 +150,8 @@ class _Surroundings:
         values[self._is_looked_up] = looked_up
         return values
 
-    def _tokens_at(self, at: Ints) -> Tokens:
-        tokens = self._tokens
-        return Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
+    def _look_up(self, places: Ints) -> Lookup:
+        return look_up(self._tokens.at(places), self._numbers.language)
 
 
 def _once_each(values: Hashes) -> Hashes:

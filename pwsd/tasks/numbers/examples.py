@@ -11,6 +11,7 @@ from pwsd.formats.batch import Batch
 from pwsd.formats.examples.example_files import example_files
 from pwsd.formats.examples.spreadsheet import Row, decoded, parse_spreadsheet, refuse
 from pwsd.formats.files import read_input
+from pwsd.formats.language import Language
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples
 from pwsd.tasks.numbers.context import Numbers
@@ -22,11 +23,11 @@ from pwsd.tasks.numbers.spoken_forms import Sentence, has_spoken_forms, spoken_s
 from pwsd.text.tokenizer import tokenize
 
 
-def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...]) -> Examples:
+def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...], language: Language) -> Examples:
     """A number whose spoken form gives no sense is a site without a label."""
     sources = [source for path in example_files(paths) for source in _sources(path, encoding)]
     batch = Batch(Strings.of_bytes([_text(source) for source in sources]))
-    numbers = Numbers(find_spans(tokenize(batch)))
+    numbers = Numbers(find_spans(tokenize(batch)), language)
     starts, ends, offsets = numbers.spans.start.tolist(), numbers.spans.end.tolist(), batch.texts.offsets.tolist()
     senses: dict[int, str | None] = {}
     faults = []

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from pwsd.tasks.numbers import words
 from pwsd.tasks.numbers.amounts import NUMBER
+from pwsd.tasks.numbers.features import MOORE_FACTS
 from pwsd.tasks.numbers.reading import REMEMBERED, parse
 
-MOORE_FACTS = ("zero", "integer", "digits", "value", "rounded", "letters")
 FACTS = ("head", *MOORE_FACTS, "pattern", "opening", "text")
 
 _NUMBER = re.compile(NUMBER)

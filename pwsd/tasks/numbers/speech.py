@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pwsd.features.slots import slots_of
 from pwsd.kernels.arrays import Floats, Ints, Longs
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer
 from pwsd.tasks.numbers.context import Numbers
-from pwsd.tasks.numbers.features import slots_of
 from pwsd.tasks.numbers.forms import SENSES
 from pwsd.tasks.numbers.reading import ALL_FORMS, LONGEST_FORM, REMEMBERED, read
 from pwsd.tasks.numbers.spans import Spans

@@ -7,8 +7,8 @@ import numpy as np
 
 from pwsd.english.lookup import TAG_NAMES
 from pwsd.english.tags import Tag
-from pwsd.features.design import HEAD, Feature
 from pwsd.features.sites import Sites
+from pwsd.features.slots import HEAD, Feature
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.tasks.base import SideCounts
 from pwsd.tasks.senses import forms

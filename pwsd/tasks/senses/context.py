@@ -1,4 +1,4 @@
-"""What is noted about a target and the words around it. A slot is a place and a column, such as "L1.tag"."""
+"""What is noted about a target and the words around it. The views of a place are `_COLUMNS`."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,18 +9,20 @@ from pwsd.english.analysis import analyse
 from pwsd.english.identification import is_foreign
 from pwsd.english.lookup import TAG_HASHES, TAG_NAMES, look_up
 from pwsd.english.tags import Tag
+from pwsd.features.slots import place_and_view
 from pwsd.formats.batch import LOOK_BACK_BYTES
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.tasks.senses.features import BAG
 from pwsd.tasks.senses.pieces import Pieces, letter_hashes
 from pwsd.tasks.senses.topics import TOPIC_NAMES, topics_of
 from pwsd.text import tokens as flag
 from pwsd.text.tokens import Tokens
 
-_BAG_WORDS = 12  # On each side.
-BAG = tuple(f"bag{number}" for number in range(2 * _BAG_WORDS))
+_BAG_WORDS = len(BAG) // 2
 _PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after")
 _PLACES = ("L2", "L1", "target", "R1", "R2", *_PARTNERS, *BAG)
 _TARGET, _NOUNS, _VERBS, _PREPOSITION_AFTER, _FIRST_OF_BAG = map(
@@ -57,12 +59,12 @@ _FUNCTION_WORD_SLOTS = KeyIndex.of(hashes_of(FUNCTION_WORDS)).slots
 class TargetSentences:
     """The sentences that hold a target. No others need analysing."""
 
-    def __init__(self, tokens: Tokens, targets: Ints) -> None:
+    def __init__(self, tokens: Tokens, targets: Ints, language: Language) -> None:
         sentence = tokens.has(flag.SENTENCE_START).cumsum(dtype=np.int32)
         is_wanted = np.zeros(sentence[-1] + 1, np.bool_)
         is_wanted[sentence.take(targets)] = True
         at = np.flatnonzero(is_wanted.take(sentence))
-        self._analysis = analyse(_some(tokens, at))
+        self.language, self._analysis = language, analyse(tokens.at(at), language)
         self._places, self._token_count = at.take(self._analysis.source), len(tokens)
 
     def token_tags(self) -> Bytes:
@@ -85,8 +87,8 @@ def describe(
     places = np.full((len(_PLACES), len(first)), -1, np.int32)
     _find_places(places, words.word, words.flags, words.start, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
     at, rows = _distinct_places(places, len(words))
-    near = _some(words, at)
-    known = look_up(near)
+    near = words.at(at)
+    known = look_up(near, sentences.language)
     data, is_plain = words.batch.texts.data, ~near.has(flag.PROTECTED | flag.PUNCTUATION) & (near.word != flag.NUM)
     beginning, ending = (
         np.where(is_plain, letter_hashes(data, near.start, near.end, letters), near.word)
@@ -97,7 +99,7 @@ def describe(
     columns[:, -2:] = _EDGE_HASH, 0
     columns[:, :-2] = (
         np.where(known.is_common, known.stem, beginning),  # Outside English, the first letters stand in for a stem.
-        topics_of(known.stem),
+        topics_of(known.stem, sentences.language),
         known.fine_class_hash,
         known.coarse_class_hash,
         _TAG_HASHES.take(tags.take(at)),
@@ -117,7 +119,7 @@ def describe(
 
 @cache
 def _layout(slots: tuple[str, ...]) -> tuple[Longs, Longs]:
-    places, columns = zip(*(slot.split(".") for slot in slots), strict=True)
+    places, columns = zip(*map(place_and_view, slots), strict=True)
     return np.array(list(map(_PLACES.index, places))), np.array(list(map(_COLUMNS.index, columns)))[:, None]
 
 
@@ -131,10 +133,6 @@ def _distinct_places(places: Ints, words: int) -> tuple[Longs, Ints]:
     rows = ranks.take(places)
     rows[:_FIRST_OF_BAG] -= rows[:_FIRST_OF_BAG] < 0
     return at, rows
-
-
-def _some(tokens: Tokens, at: Longs) -> Tokens:
-    return Tokens(tokens.batch, tokens.start[at], tokens.end[at], tokens.word[at], tokens.flags[at])
 
 
 @filling_kernel

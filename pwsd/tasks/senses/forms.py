@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pwsd.features.design import Feature
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of

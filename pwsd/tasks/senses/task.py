@@ -2,53 +2,46 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain
 
 import numpy as np
 
 from pwsd.english.lookup import look_up
-from pwsd.features.design import Design
 from pwsd.features.sites import Sites
+from pwsd.features.slots import places_around, slots_of
 from pwsd.formats.batch import Batch
 from pwsd.formats.examples.passages import Passage, Tag
 from pwsd.formats.examples.spreadsheet import refuse
 from pwsd.kernels.arrays import Hashes, Ints
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer
+from pwsd.scorers.settings import MAX_WINDOW
 from pwsd.tasks.annotations import Annotations
-from pwsd.tasks.base import Examples, SideCounts, Task
+from pwsd.tasks.base import Examples, Request, SideCounts, Task
 from pwsd.tasks.senses import forms
 from pwsd.tasks.senses.all_words import dictionary_rows, is_all_words
 from pwsd.tasks.senses.context import TargetSentences, describe
-from pwsd.tasks.senses.features import design
 from pwsd.tasks.senses.heads import name_heads
 from pwsd.tasks.senses.pieces import Pieces, cut_into_pieces
 from pwsd.tasks.senses.settings import Settings
-from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.spec import Definition
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens, window
 
 _NO_STRINGS = Strings.of(())
-_LEAST_WINDOW = 3  # What the other scorers read of Lee's window.
 
 
 class Senses(Task):
-    name = "senses"
     settings: Settings
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        distances = range(1, max(settings.window, _LEAST_WINDOW) + 1)
-        offsets = {f"{side}{far}": sign * far for far in distances for side, sign in (("L", -1), ("R", 1))}
-        self._offsets = np.array(list(offsets.values()), np.int32)
-        named = chain(forms.SLOTS, *(feature.slots for feature in self.design.rich))
-        self._context_slots = tuple(dict.fromkeys(slot for slot in named if "." in slot))
-        self._slots = ("form", *offsets, *self._context_slots)
-
-    @cached_property
-    def design(self) -> Design:
-        return design(self.settings.window)
+    def __init__(self, definition: Definition) -> None:
+        super().__init__(definition)
+        named = dict.fromkeys([*forms.SLOTS, *slots_of(self.design.window + self.design.rules + self.design.rich)])
+        words = [slot for slot in named if slot in places_around(MAX_WINDOW)]
+        self._offsets = np.array([int(slot[1:]) * (-1 if slot[0] == "L" else 1) for slot in words], np.int32)
+        self._context_slots = tuple(slot for slot in named if "." in slot)
+        self._slots = ("form", *words, *self._context_slots)
 
     def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
         if scorer is None:
@@ -59,7 +52,7 @@ class Senses(Task):
             values = np.empty((len(self._slots), 0), np.uint64)
             return Sites(first, last, form, form, self._slots, values, lambda: _NO_STRINGS)
         targets = pieces.owner.take(first)
-        sentences = TargetSentences(tokens, targets)
+        sentences = TargetSentences(tokens, targets, self.language)
         sites = self._described(sentences, pieces, first, last, form, table.labels)
         heads, skipped = forms.heads_of(table, sites)
         skipped &= last == first
@@ -83,16 +76,17 @@ class Senses(Task):
         first, last = _pieces_within(pieces, spans[:, 0], spans[:, 1])
         refuse([f"{tags[at].where}: the target is empty" for at in np.flatnonzero(last < first)])
         spelled = list(map(forms.joined, forms.spell_forms(pieces, first, last)))
-        known = look_up(pieces.words)
+        known = look_up(pieces.words, self.language)
         english = np.flatnonzero(known.is_common[first] & (first == last))
         heads = name_heads(spelled, {spelled[at]: int(known.stem[first[at]]) for at in english}, tags)
         names = Strings.of(dict.fromkeys(chain(spelled, heads, *(tag.labels for tag in tags))))
         form, labels = hashes_of(spelled) * np.array(list(map(bool, spelled))), _ranked_labels(tags)
-        sites = self._described(TargetSentences(tokens, pieces.owner.take(first)), pieces, first, last, form, names)
+        sentences = TargetSentences(tokens, pieces.owner.take(first), self.language)
+        sites = self._described(sentences, pieces, first, last, form, names)
         return Examples(batch, replace(sites, head=hashes_of(heads), label=labels[0]), labels[1:])
 
-    def annotate(self, job: str, tokens: Tokens, scorer: Scorer, options: JobOptions) -> Annotations:
-        sites = self.sites(tokens, scorer)
+    def annotate(self, tokens: Tokens, request: Request) -> Annotations:
+        sites = self.sites(tokens, scorer := request.scorer)
         label, probability = scorer.score(sites).best() if len(sites) else (sites.start, np.empty(0, np.float32))
         kept = label >= 0
         columns = sites.start[kept], sites.end[kept], label[kept], scorer.table.labels, probability[kept]
@@ -136,6 +130,3 @@ def _ranked_labels(tags: Sequence[Tag]) -> Hashes:
         having = [at for at, tag in enumerate(tags) if len(tag.labels) > rank]
         row[having] = hashes_of(tags[at].labels[rank] for at in having)
     return labels
-
-
-TASK = Senses

@@ -8,7 +8,7 @@ from pwsd.errors import UsageError
 from pwsd.formats.files import file_checksum
 from pwsd.learning.training import train
 from pwsd.pipelines.cli import evaluate
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 BASS = EXAMPLES / "bass.csv"
@@ -47,7 +47,7 @@ def test_every_bundled_model_is_scored_and_reported(task, tmp_path):
 
 
 def test_testing_on_the_training_file_is_pointed_out(tmp_path):
-    task = make_task("senses")
+    task = define("senses").make_task()
     train(task, task.read_examples([str(BASS)]), [("bass.csv", file_checksum(BASS))]).save(tmp_path / "model")
     (tmp_path / "new.csv").write_text("sentence,target,label\nA bass.,bass,fish\n")
     for gold, is_seen in (BASS, True), (tmp_path / "new.csv", False):

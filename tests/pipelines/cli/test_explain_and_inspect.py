@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pwsd.learning.training import train
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from tests.pipelines.cli.calling import call
 
 CORPUS = "I saw a dog.\n" * 6 + "We fed the dog.\n" * 5 + "I saw the dog.\nWe like music.\n"
@@ -11,7 +11,7 @@ CORPUS = "I saw a dog.\n" * 6 + "We fed the dog.\n" * 5 + "I saw the dog.\nWe li
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    folder, task = tmp_path_factory.mktemp("articles"), make_task("articles")
+    folder, task = tmp_path_factory.mktemp("articles"), define("articles").make_task()
     (folder / "corpus.txt").write_text(CORPUS)
     train(task, task.read_examples([str(folder / "corpus.txt")])).save(folder / "model")
     return folder / "model"

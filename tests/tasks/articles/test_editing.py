@@ -8,19 +8,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pwsd.annotating.annotator import Annotator
 from pwsd.annotating.rewrite import rewrite
 from pwsd.formats.batch import Batch
 from pwsd.kernels.strings import Strings
 from pwsd.learning.training import train
 from pwsd.scorers.base import Scores
 from pwsd.scorers.lee import LeeScorer
-from pwsd.tasks import make_task
-from pwsd.tasks.articles.settings import Settings
-from pwsd.tasks.base import Examples
+from pwsd.tasks import define
+from pwsd.tasks.base import Examples, Request
 from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 
-TASK = make_task("articles", Settings(scorer="pwsd"))
+TASK = define("articles", scorer="pwsd").make_task()
 CORPUS = "We like music. I saw a dog in the park. " + "She played an ukelin in a RAM test. " * 30
 LABELS = "a/an", "none", "the"
 
@@ -46,7 +46,8 @@ def edit(job, text, wanted, wrapped=False, confidence=None):
     """`wanted` is a label, or the chances of LABELS."""
     chances = tuple(float(label == wanted) for label in LABELS) if isinstance(wanted, str) else wanted
     batch, options = Batch(Strings.of([text]), wrapped), JobOptions(confidence=confidence)
-    return rewrite(batch, [TASK.annotate(job, tokenize(batch), scorer_with(chances), options)])[0]
+    request = Request(job, scorer_with(chances), options, Annotator(["speak"], options)._consult)
+    return rewrite(batch, [TASK.annotate(tokenize(batch), request)])[0]
 
 
 @pytest.mark.parametrize(
@@ -199,11 +200,12 @@ def test_no_article_goes_beside_the_likeness_of_one(text):
 @pytest.mark.parametrize("scorer", ["pwsd", "decision-list", "refined"])
 @pytest.mark.parametrize("classes", [2, 3, 4])
 def test_every_kind_of_model_restores(classes, scorer):
-    task = make_task("articles", Settings(classes=classes, scorer=scorer))
+    task = define("articles", classes=classes, scorer=scorer).make_task()
     tokens = tokenize(Batch(Strings.of(["She is an engineer. We like music. He is the best player.\n\n" * 10])))
     model = train(task, Examples(tokens.batch, task.sites(tokens)))
     batch = Batch(Strings.of(["She is engineer. We like music. He is best player."]))
-    restored = rewrite(batch, [task.annotate("restore", tokenize(batch), model.scorer(), JobOptions())])[0]
+    request = Request("restore", model.scorer(), JobOptions(), None)
+    restored = rewrite(batch, [task.annotate(tokenize(batch), request)])[0]
     assert restored == "She is an engineer. We like music. He is the best player."
 
 

@@ -4,9 +4,8 @@ import pytest
 
 from pwsd.annotating.explanation import spellings_of
 from pwsd.errors import InputError
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from pwsd.tasks.articles import gold
-from pwsd.tasks.articles.settings import Settings
 
 CHUNKS = """The DT B-NP
 company NN I-NP
@@ -43,7 +42,7 @@ def read(folder, **files):
     paths = [folder / name.replace("_", ".") for name in files]
     for path, content in zip(paths, files.values(), strict=True):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    examples = make_task("articles", Settings(scorer="pwsd")).read_examples(list(map(str, paths)))
+    examples = define("articles", scorer="pwsd").make_task().read_examples(list(map(str, paths)))
     sites, text = examples.sites, examples.batch.texts.data.tobytes()
     spelled = spellings_of(sites)
     columns = zip(sites.start, sites.end, sites.head.tolist(), sites.label.tolist(), strict=True)

@@ -5,12 +5,12 @@ import pytest
 
 from pwsd.annotating.explanation import spellings_of
 from pwsd.errors import InputError
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 
 
 def labels_of(tmp_path, content):
     (path := tmp_path / "examples").write_bytes(content.encode())
-    examples = make_task("numbers").read_examples([str(path)])
+    examples = define("numbers").make_task().read_examples([str(path)])
     sites, spelled, text = examples.sites, spellings_of(examples.sites), examples.batch.texts.data.tobytes()
     columns = (column.tolist() for column in (sites.start, sites.end, sites.label))
     return [(text[start:end].decode(), spelled[label]) for start, end, label in zip(*columns, strict=True)]

@@ -13,9 +13,8 @@ from pwsd.formats.batch import Batch
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.learning.bootstrapping.rounds import first_labels
 from pwsd.learning.training import train
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from pwsd.tasks.base import Examples
-from pwsd.tasks.numbers.settings import Settings
 from pwsd.text.tokenizer import tokenize
 from tests import plain_moore
 
@@ -41,7 +40,7 @@ def plain_sites(sentences):
 @given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(WORDS + NUMBERS)), min_size=1, max_size=20))
 def test_features_are_moores(pairs):
     sentence = ["about", "1500", *(token for pair in pairs for token in pair)]
-    task = make_task("numbers")
+    task = define("numbers").make_task()
     sites = sites_of(task, [sentence]).sites
     spelled = spellings_of(sites)
     for values, expected in zip(sites.values.T.tolist(), plain_sites([sentence]), strict=True):
@@ -57,7 +56,7 @@ def trained(seed, **settings):
     draw = random.Random(seed)
     sentences = [[*draw.choices(WORDS, k=2), draw.choice(["1500", "1984"]), draw.choice(WORDS[:3])] for _ in range(200)]
     labels = [LABELS[(len(s[1]) + len(s[3])) % 3] if draw.random() < 0.85 else draw.choice(LABELS) for s in sentences]
-    task = make_task("numbers", Settings(scorer="decision-list", **settings))
+    task = define("numbers", scorer="decision-list", **settings).make_task()
     examples = sites_of(task, sentences)
     spellings = Strings.joined([examples.sites.spellings(), Strings.of(LABELS)])
     examples = replace(examples, sites=replace(examples.sites, spellings=lambda: spellings))

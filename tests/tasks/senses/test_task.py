@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from pwsd.annotating.explanation import spellings_of
 from pwsd.evaluation import evaluate
+from pwsd.formats.language import current_language
 from pwsd.kernels.strings import hashes_of
 from pwsd.learning.training import train
 from pwsd.model.model import Model
 from pwsd.scorers.settings import SCORER_NAMES
-from pwsd.tasks import make_task
+from pwsd.tasks import define
 from pwsd.tasks.senses import all_words
 from pwsd.tasks.senses.topics import topics_of
 from pwsd.tasks.senses.wordnet import first_senses, head_of
@@ -61,11 +62,13 @@ def test_forms_of_one_word_share_a_head_only_if_they_share_a_label():
 
 
 def test_a_topic_carries_over_to_words_that_no_example_holds():
-    task = make_task("senses")
+    task = define("senses").make_task()
     model = train(task, task.read_examples([str(BASS)]))
     text = "Carp, perch and bass.\nTrumpet, trombone and bass."
     assert tagged(model, text) == [("bass", "fish"), ("bass", "music")]
-    trumpet, trombone, loan, unknown = topics_of(hashes_of(["trumpet", "trombone", "loan", "zzyzxq"]))
+    trumpet, trombone, loan, unknown = topics_of(
+        hashes_of(["trumpet", "trombone", "loan", "zzyzxq"]), current_language()
+    )
     assert trumpet == trombone != loan != unknown == 0
 
 
@@ -103,7 +106,7 @@ def test_no_result_depends_on_the_batch(texts):
 
 def test_the_order_of_the_files_changes_no_byte(tmp_path):
     (other := tmp_path / "other.csv").write_text("sentence,target,label\nA bass solo.,bass,music\n")
-    task, paths = make_task("senses"), [str(BASS), str(other)]
+    task, paths = define("senses").make_task(), [str(BASS), str(other)]
     assert train(task, task.read_examples(paths)).files == train(task, task.read_examples(paths[::-1])).files
 
 

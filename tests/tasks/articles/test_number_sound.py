@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from pwsd.annotating.annotator import Annotator
 from pwsd.formats.batch import Batch
 from pwsd.kernels.strings import Strings
-from pwsd.tasks.numbers.sound import opens_with_vowel
+from pwsd.tasks.articles.number_sound import opens_with_vowel
 from pwsd.tasks.settings import JobOptions
 from pwsd.text.tokenizer import tokenize
 
@@ -15,7 +16,8 @@ CONSONANTS = ["1,864-acre farm", "115-step stair", "1:3 ratio", "180-degree turn
 def sounds(phrases, **options):
     tokens = tokenize(Batch(Strings.of(f"They restored {phrase} there." for phrase in phrases)))
     places = np.flatnonzero([tokens.text(at - 1) == "restored" for at in range(len(tokens))])
-    return opens_with_vowel(tokens, places, JobOptions(**options)).tolist()
+    speaker = Annotator(["speak"], JobOptions(**options))
+    return opens_with_vowel(tokens, places, lambda texts: speaker.annotate(Batch(texts))[0]).tolist()
 
 
 @pytest.mark.parametrize("phrase", VOWELS + CONSONANTS)
