@@ -13,6 +13,7 @@ from pwsd.errors import PwsdError, UsageError, exit_status
 from pwsd.tasks import BUILT_IN, all_tasks, jobs_of
 
 from ..runtime.own_process import stop_cleanly_on_sigterm, tune_process
+from ..runtime.summary import report_early_failure
 from .filters import command_for
 
 _PIPE_CLOSED = 141  # What a shell reports for SIGPIPE.
@@ -86,8 +87,6 @@ def _early_failure_summarized(arguments: Sequence[str]) -> Iterator[None]:
     except BaseException as error:
         command, path = next(iter(arguments), ""), _value_of(arguments, "--summary")
         if path and command in ("build", "annotate"):
-            from ..runtime.summary import report_early_failure  # Not at the top: `--help` starts sooner without it.
-
             cause = UsageError(error.format_message()) if isinstance(error, click.UsageError) else error
             report_early_failure(path, command, _value_of(arguments, "-o", "--output"), cause)
         raise

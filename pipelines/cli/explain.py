@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
+import orjson
 
 import pwsd
 from pwsd.tasks import all_tasks, jobs_of
@@ -35,8 +36,6 @@ _LABELS_SHOWN = 4
 @job_options()
 def command(text: tuple[str, ...], jobs: tuple[str, ...], rows: int, as_json: bool, options: JobOptions) -> None:
     """Show each decision in TEXT: its head, its probabilities, and the table rows that weighed most."""
-    import orjson
-
     whole, given = " ".join(text), asdict(options)
     decisions = pwsd.explain(whole, jobs or None, model=given.pop("models"), **given)
     if as_json:

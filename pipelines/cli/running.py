@@ -3,17 +3,15 @@
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from pwsd.formats.options import INPUT_FORMATS, PART_BYTES, QUOTINGS, ReadOptions
 
 from ..runtime.options import LEAST_WORKER_MEMORY, RejectLimit, RunOptions, workers_and_memory
+from ..runtime.summary import Summary, closing_lines
 from .options import Callback
-
-if TYPE_CHECKING:
-    from ..runtime.summary import Summary
 
 _BEAM_FLAGS = "pwsd.beam_flags"
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", re.IGNORECASE | re.ASCII)
@@ -147,7 +145,5 @@ def _running(
 
 def finish(summary: Summary) -> None:
     """Print the closing summary, and exit with the run's status."""
-    from ..runtime.summary import closing_lines
-
     click.echo("\n".join(closing_lines(summary)), err=True)
     click.get_current_context().exit(summary["exit_status"])

@@ -2,7 +2,6 @@
 
 import ctypes
 import errno
-import fcntl
 import json
 import os
 import shutil
@@ -11,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TextIO
+
+from filelock import FileLock, Timeout
 
 from pwsd.errors import PwsdError, UsageError
-from pwsd.formats.access import copy_access, most_private
 from pwsd.formats.files import (
     create,
     exists,
@@ -28,6 +27,7 @@ from pwsd.formats.files import (
 )
 from pwsd.formats.schema import read_schema
 from pwsd.model.manifest import MANIFEST_NAME, listed_files
+from pwsd.system.access import copy_access, most_private
 
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary
 
@@ -49,29 +49,21 @@ class Succession:
 @contextmanager
 def locked(lock: Path, output: str, waits: bool = False) -> Iterator[None]:
     """Be the only run on an output. The system releases the lock when its holder dies."""
-    while True:
-        with _opened_lock(lock, output) as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))
-            except BlockingIOError:
-                raise PwsdError(f"Another pwsd run is writing {output}; wait for it, or choose another -o.") from None
-            if os.fstat(file.fileno()).st_nlink:  # Otherwise its last holder removed it just now.
-                try:
-                    yield
-                finally:
-                    lock.unlink(missing_ok=True)
-                return
-
-
-def _opened_lock(lock: Path, output: str) -> TextIO:
+    held = FileLock(lock, blocking=waits, fallback_to_soft=False)
     try:
-        lock.parent.mkdir(parents=True, exist_ok=True)
-        return lock.open("a")
+        held.acquire()
+    except Timeout:
+        raise PwsdError(f"Another pwsd run is writing {output}; wait for it, or choose another -o.") from None
     except OSError as error:
         if error.errno in NO_ROOM:
             raise
         cause = f"{lock.parent} is no folder that pwsd can write in ({error.strerror})"
         raise PwsdError(f"{output} cannot be written, since {cause}; choose another place.") from None
+    try:
+        yield
+    finally:
+        lock.unlink(missing_ok=True)  # While it is held, so that whoever waits starts again with a new file.
+        held.release()
 
 
 def beside(output: str, role: str) -> str:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from pwsd.errors import InputError, PwsdError, UsageError
-from pwsd.formats.access import copy_access
 from pwsd.formats.checksums import digest
-from pwsd.formats.files import absolute, exists, is_remote, names_in, remove, user_cache, write_bytes
+from pwsd.formats.files import absolute, exists, is_remote, names_in, remove, write_bytes
 from pwsd.formats.inputs import Input, find_inputs, is_within, resolved
 from pwsd.formats.options import ReadOptions
+from pwsd.system.access import copy_access
+from pwsd.system.disk import user_cache
 
 from .options import RunOptions
 from .pieces import Piece, cut, pieces_of, whole_piece

@@ -9,7 +9,6 @@ import os
 import shutil
 import stat
 import tempfile
-import uuid
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from compression import zstd
@@ -18,10 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from platformdirs import user_cache_path
-
 from pwsd.errors import InputError, UsageError
-from pwsd.formats.access import copy_access
+from pwsd.system.disk import create_local
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
@@ -41,10 +38,6 @@ AnyPath = str | os.PathLike[str]
 
 def path_list(paths: AnyPath | Sequence[AnyPath]) -> list[str]:
     return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-
-
-def user_cache() -> Path:
-    return Path(os.environ.get("PWSD_CACHE") or user_cache_path("pwsd"))
 
 
 def is_remote(path: str | Path) -> bool:
@@ -132,7 +125,7 @@ def decompressed(raw: BinaryIO, compression: str, name: str) -> io.BufferedReade
 @contextmanager
 def create(path: str | Path, compression: str | None = None) -> Iterator[BinaryIO]:
     """Write a file, and its folders. It appears under its name only when whole."""
-    with _create_remote(str(path)) if is_remote(path) else _create_local(Path(path)) as file:
+    with _create_remote(str(path)) if is_remote(path) else create_local(Path(path)) as file:
         if compression is None:
             yield file
         else:
@@ -184,21 +177,6 @@ def _remove_tree(folder: Path) -> None:
         for inner, _, _ in folder.walk():
             inner.chmod(stat.S_IRWXU)
         shutil.rmtree(folder)
-
-
-@contextmanager
-def _create_local(path: Path) -> Iterator[BinaryIO]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{uuid.uuid4().hex}.unfinished")
-    try:
-        with unfinished.open("wb") as file:
-            if path.exists():
-                copy_access(path, unfinished)
-            yield file
-        unfinished.replace(path)
-    except BaseException:
-        unfinished.unlink(missing_ok=True)
-        raise
 
 
 @contextmanager

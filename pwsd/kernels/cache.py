@@ -22,7 +22,7 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 
-from pwsd.formats.files import user_cache, write_bytes
+from pwsd.system.disk import create_local, user_cache
 
 _CHECKSUM_BYTES = 16
 _CONFIG: Any = numba.config  # Its settings are made as it is imported.
@@ -48,8 +48,8 @@ class KernelCache(NullCache):
             return
         content = serialize.dumps(cres._reduce())
         for path in self._paths(sig, cres.target_context):
-            with suppress(OSError):
-                write_bytes(path, xxh3_128_digest(content) + content)
+            with suppress(OSError), create_local(path) as file:
+                file.write(xxh3_128_digest(content) + content)
                 return
 
     def _paths(self, signature: Any, context: Any) -> list[Path]:

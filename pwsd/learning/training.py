@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pwsd.errors import InputError
 from pwsd.features.sites import Sites
 from pwsd.features.slots import ALL_SITES, HEAD, Feature
-from pwsd.kernels.memory import release_free_memory
 from pwsd.model.model import Model, index_shards, learned_files
 from pwsd.scorers import scorer_class
+from pwsd.system.memory import release_free_memory
 from pwsd.tables.counts import FIRST_WORD_COLUMN, count_sites, merge_counts
 from pwsd.tables.shards import shard_name, write_shard
 from pwsd.tasks.base import Examples, Task

@@ -2,9 +2,7 @@
 
 import json
 import os
-import shutil
-import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +10,8 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from pwsd.formats.files import user_cache
+from pwsd.formats.files import create, remove, write_bytes
+from pwsd.system.disk import user_cache
 
 _CHECKSUMS = "checksums.json"
 _LAYOUT = 2  # Raise it when the derived arrays change their meaning.
@@ -34,26 +33,28 @@ def cached_arrays(name: str, derive: Callable[[], Arrays]) -> Arrays:
 
 
 def _load(folder: Path) -> Arrays:
-    if (folder / _CHECKSUMS).read_bytes() != _checksums(folder):
+    paths = list(folder.glob("*.npy"))
+    if (folder / _CHECKSUMS).read_bytes() != _checksums(paths):
         raise ValueError(f"{folder} is damaged")
-    arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+    arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in paths}
     with suppress(OSError):
         folder.touch()
     return arrays
 
 
 def _store(folder: Path, arrays: Arrays) -> None:
+    """The checksums come last, so that an unfinished folder is one more that is damaged."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     for stale in [folder, *sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-_FOLDERS_KEPT]]:
-        shutil.rmtree(stale, ignore_errors=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as unfinished:
-        for name, array in arrays.items():
-            np.save(Path(unfinished, name), array)
-        Path(unfinished, _CHECKSUMS).write_bytes(_checksums(Path(unfinished)))
-        Path(unfinished).rename(folder)
+        remove(stale)
+    folder.mkdir(0o700)  # The model may be private.
+    for name, array in arrays.items():
+        with create(folder / f"{name}.npy") as file:
+            np.save(file, array)
+    write_bytes(folder / _CHECKSUMS, _checksums(folder / f"{name}.npy" for name in arrays))
 
 
-def _checksums(folder: Path) -> bytes:
+def _checksums(paths: Iterable[Path]) -> bytes:
     """They go by name, so that a missing array shows too."""
-    checksums = {path.name: xxh3_64_hexdigest(np.memmap(path, mode="r").data) for path in folder.glob("*.npy")}
+    checksums = {path.name: xxh3_64_hexdigest(np.memmap(path, mode="r").data) for path in paths}
     return json.dumps(checksums, sort_keys=True).encode()

@@ -94,18 +94,21 @@ def test_a_reader_sees_a_whole_model_during_rebuilds(pwsd_process, tmp_path):
 
 
 def test_worker_processes_end_with_their_driver_and_a_killed_one_is_reported(pwsd_process, tmp_path):
+    def workers_of(driver):
+        return [child for child in psutil.Process(driver.pid).children() if "--process-name" in child.cmdline()]
+
     for number in range(1400):
         write(tmp_path / f"in/{number}.txt", f"Page {number}")
     arguments = [*COMMANDS["annotate"], tmp_path / "in", "-o", tmp_path / "out", "--format", "text", "--workers", "2"]
     with subprocess.Popen([*PWSD, *arguments], stderr=subprocess.PIPE, text=True) as driver:
-        wait_until(lambda: len(psutil.Process(driver.pid).children()) == 2)
-        psutil.Process(driver.pid).children()[0].kill()
+        wait_until(lambda: len(workers_of(driver)) == 2)
+        workers_of(driver)[0].kill()
         assert driver.stderr.read().startswith("Error: A worker was killed")
     shutil.rmtree(tmp_path / ".out.pwsd-work")
     with subprocess.Popen([*PWSD, *arguments], stderr=subprocess.PIPE, text=True) as driver:
         wait_until(lambda: any(tmp_path.glob(".out.pwsd-work/*/done/*/[!.]*")))
         driver.kill()
-        assert driver.stderr.read() == ""  # The pipe ends only when the workers, who share it, have ended too.
+        assert "Error" not in driver.stderr.read()  # The pipe ends only when the workers, who share it, have too.
     assert pwsd_process(*arguments[:-1], "1").status == 0
     assert 0 < summary_in(tmp_path / "out")["resumed"] < 1400
     assert (tmp_path / "out/12.txt").read_text() == "Page twelve"

@@ -10,13 +10,13 @@ import numpy as np
 from pwsd.errors import InputError
 from pwsd.formats.checksums import digest
 from pwsd.formats.files import create, file_checksum, read_bytes, write_bytes
-from pwsd.kernels.memory import release_free_memory
 from pwsd.kernels.strings import Strings
 from pwsd.learning.corpus.counting import SHARDS
 from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_row_weights
 from pwsd.learning.corpus.merging import choose_heads, gather_small_runs, merge_runs, merge_shard
 from pwsd.model.manifest import with_manifest
 from pwsd.model.model import learned_files
+from pwsd.system.memory import release_free_memory
 from pwsd.tables.runs import BLOCK_ROWS
 from pwsd.tables.shards import shard_name, write_kept_rows
 from pwsd.tasks.settings import CorpusSettings

@@ -12,7 +12,6 @@ from pwsd.features.sites import Sites
 from pwsd.formats.files import read_bytes
 from pwsd.kernels.arrays import Bytes, Mask
 from pwsd.kernels.key_index import KeyIndex
-from pwsd.kernels.memory import release_free_memory
 from pwsd.learning.corpus.counting import labelled
 from pwsd.learning.corpus.passages import read_passage
 from pwsd.model.model import index_shards
@@ -20,6 +19,7 @@ from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.count_codes import dense_counts
 from pwsd.scorers.refined.network_fit import DenseTable, Passage, fit_network
 from pwsd.scorers.refined.scorer import RefinedScorer
+from pwsd.system.memory import release_free_memory
 from pwsd.tables.shards import read_shard
 from pwsd.tables.table import Entries, all_sites_key
 from pwsd.tasks.base import Task

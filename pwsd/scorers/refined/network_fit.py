@@ -11,13 +11,13 @@ from pwsd.features.design import NetworkInputs
 from pwsd.features.sites import FeatureSet, Sites
 from pwsd.kernels.arrays import Floats, Hashes, Ints
 from pwsd.kernels.key_index import KeyIndex
-from pwsd.kernels.memory import release_free_memory
 from pwsd.kernels.strings import hashes_of
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.count_codes import Codes, held_out_codes
 from pwsd.scorers.refined.descent import Descent
 from pwsd.scorers.refined.network import Network, Vocabulary
 from pwsd.scorers.refined.worth import add_worth
+from pwsd.system.memory import release_free_memory
 
 _PASSES = 2  # With more, the vectors learn the sites by heart.
 _MOST_VECTORS, _MIN_VECTOR_COUNT = 80_000, 20

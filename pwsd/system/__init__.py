@@ -1,0 +1,1 @@
+"""What pwsd asks of the operating system: whole files, their access, and memory."""
