@@ -11,8 +11,9 @@ from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.formats.language import read_edition
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Mask
 from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
-from pwsd.kernels.jit import filling_kernel, inline, prefetch
+from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.key_index import KeyIndex, place_of
+from pwsd.kernels.simd import prefetch
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 

@@ -12,18 +12,15 @@ from numpy.typing import NDArray
 
 from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import FINE_CLASSES
-from pwsd.english.vectors import LANES, OUTPUTS, WINDOW, WORDS_BEFORE, read_window
+from pwsd.english.vectors import LANES, OUTPUTS, WINDOW, WORDS_BEFORE, Logits, Rows, read_window
 from pwsd.formats.language import read_edition
 from pwsd.kernels.arrays import Bytes, Flags, Ints
-from pwsd.kernels.jit import filling_kernel, prefetch
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.simd import aligned, prefetch
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
-
-Rows = NDArray[np.uint16]
-Logits = NDArray[np.int8]
 
 CASES = 3  # Small, capitalized, all capitals.
 FIRST_OWN_ROW = 1 + 2 * FINE_CLASSES  # Row 0 stands beyond the sentence.
-_CACHE_LINE = 64
 _LOOK_AHEAD = 12
 
 
@@ -37,7 +34,7 @@ class Network:
     @classmethod
     def load(cls, sha256: str) -> Network:
         stored = np.load(io.BytesIO(read_edition("tagger.npz", sha256)))
-        return cls(**{**stored, "weights": _aligned(stored["weights"])})
+        return cls(**{**stored, "weights": aligned(stored["weights"])})
 
     def predict(self, table: Rows, entries: Ints, flags: Flags) -> tuple[Bytes, Logits]:
         """Given the result of `row_table`, return each word's tag, and [word, output]."""
@@ -52,13 +49,6 @@ def row_table(lexicon: Lexicon, own_rows: Ints) -> Rows:
     table = 1 + 2 * lexicon.fine_class[:, np.newaxis] + np.array([0, 1, 1], np.uint16)
     table.ravel()[own_rows] = FIRST_OWN_ROW + np.arange(len(own_rows))
     return table
-
-
-def _aligned(array: NDArray[np.int8]) -> NDArray[np.int8]:
-    room = np.empty(array.size + _CACHE_LINE, np.int8)
-    aligned = room[-room.ctypes.data % _CACHE_LINE :][: array.size].reshape(array.shape)
-    aligned[:] = array
-    return aligned
 
 
 @filling_kernel
@@ -92,5 +82,5 @@ def _predict(
         coming = np.int64(rows[np.uint64(place + _LOOK_AHEAD)])
         for offset in range(WINDOW):
             prefetch(weights, (coming * WINDOW + offset) * LANES)
-        tags[at] = read_window(rows, place, weights, output_weights, output_biases, logits, at)
+        tags[at] = read_window(rows, place, weights, output_weights, output_biases, logits[at])
         place += 1

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pwsd.english.lexicon import Lexicon
-from pwsd.english.network import Logits
 from pwsd.english.tags import Tag
-from pwsd.english.vectors import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE
+from pwsd.english.vectors import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE, Logits
 from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import hashes_of

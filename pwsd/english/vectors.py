@@ -1,115 +1,37 @@
-"""The network's arithmetic for one word, as whole-vector operations: Numba would widen each lane to 64 bits."""
+"""The network's shape, and its arithmetic for one word."""
 
-from collections.abc import Iterable
-from typing import Any
-
-from llvmlite import ir
-from numba.core import cgutils, types
+import numpy as np
+from numpy.typing import NDArray
 
 from pwsd.english.tags import Tag
-from pwsd.kernels.jit import intrinsic
+from pwsd.kernels import simd
+from pwsd.kernels.arrays import Ints
+from pwsd.kernels.jit import inline
+
+Rows = NDArray[np.uint16]
+Logits = NDArray[np.int8]
 
 WORDS_BEFORE, WORDS_AFTER = 3, 2
 WINDOW = WORDS_BEFORE + 1 + WORDS_AFTER
-LANES, TAG_LANES = 64, len(Tag)
-OUTPUTS = 4
+LANES, TAG_LANES, OUTPUTS = simd.SHORT_LANES, simd.LANES, simd.DOT_ROWS
 STARTS_PHRASE, FOLLOWS_ARTICLE, IS_HEAD, GOES_ON = range(OUTPUTS)
 LOGIT_SCALE = 8  # Outputs are log-odds in eighths.
 OUTPUT_SHIFT = 12
+_HIGHEST_LOGIT = 127
+assert len(Tag) == TAG_LANES
 
-_LONG = ir.IntType(64)
 
-
-@intrinsic
+@inline
 def read_window(
-    typing_context: Any, rows: Any, place: Any, weights: Any, output_weights: Any, biases: Any, logits: Any, word: Any
-) -> Any:
-    """Sum the weights of the window that starts at `rows[place]`, fill `logits[word]` and return the best tag."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        rows, weights, output_weights, biases, logits = (
-            context.make_array(signature.args[n])(context, builder, arguments[n]).data for n in (0, 2, 3, 4, 5)
-        )
-        place, word = arguments[1], arguments[6]
-        total = _filled(16, LANES, 0)
-        for offset in range(WINDOW):
-            row = builder.zext(builder.load(builder.gep(rows, [builder.add(place, _LONG(offset))])), _LONG)
-            index = builder.add(builder.mul(row, _LONG(WINDOW * LANES)), _LONG(offset * LANES))
-            total = builder.add(total, builder.sext(_load(builder, weights, index, LANES), _vector(16, LANES)))
-        outputs = _outputs(builder, total, output_weights, biases)
-        builder.store(outputs, _address(builder, logits, builder.mul(word, _LONG(OUTPUTS)), OUTPUTS), align=1)
-        return _best_tag(builder, total)
-
-    return types.uint16(rows, types.int64, weights, output_weights, biases, logits, types.int64), generate
-
-
-def _outputs(builder: Any, total: Any, output_weights: Any, biases: Any) -> Any:
-    """Products are added in neighbouring pairs, which processors do in one step, and then all outputs together."""
-    active, pairs = _clip(builder, total, ">", 0), _vector(32, LANES // 2)
-    sums = []
+    rows: Rows, place: int, weights: NDArray[np.int8], output_weights: NDArray[np.int16], biases: Ints, logits: Logits
+) -> int:
+    """Sum the weights of the window that starts at `rows[place]`, fill one word's `logits` and return its best tag."""
+    total = simd.load_shorts(weights, rows[np.uint64(place)] * WINDOW * LANES)
+    for offset in range(1, WINDOW):
+        row = rows[np.uint64(place + offset)]
+        total = simd.add_shorts(total, simd.load_shorts(weights, (row * WINDOW + offset) * LANES))
+    products = simd.dot_products(simd.at_least(total, 0), output_weights)
     for output in range(OUTPUTS):
-        weights = _load(builder, output_weights, _LONG(output * LANES), LANES)
-        products = [
-            builder.mul(*(builder.sext(_lanes(builder, v, v, range(odd, LANES, 2)), pairs) for v in (active, weights)))
-            for odd in (0, 1)
-        ]
-        sums.append(_halved(builder, builder.add(*products)))
-    while half := len(sums) // 2:
-        sums = [_interleaved_sum(builder, sums[n], sums[n + half]) for n in range(half)]
-    (outputs,) = sums
-    while outputs.type.count > OUTPUTS:
-        outputs = _halved(builder, outputs)
-    outputs = builder.add(outputs, _load(builder, biases, _LONG(0), OUTPUTS))
-    outputs = builder.ashr(outputs, _filled(32, OUTPUTS, OUTPUT_SHIFT))
-    return builder.trunc(_clip(builder, _clip(builder, outputs, ">", -127), "<", 127), _vector(8, OUTPUTS))
-
-
-def _halved(builder: Any, values: Any) -> Any:
-    half = values.type.count // 2
-    return builder.add(*(_lanes(builder, values, values, range(first, first + half)) for first in (0, half)))
-
-
-def _interleaved_sum(builder: Any, first: Any, second: Any) -> Any:
-    """Halve two vectors into one, whose lanes come from each in turn."""
-    count = first.type.count
-    return _halved(builder, _lanes(builder, first, second, (n // 2 + n % 2 * count for n in range(2 * count))))
-
-
-def _best_tag(builder: Any, total: Any) -> Any:
-    """With its number in the low bits, the greatest score names its own tag."""
-    scores = builder.mul(_lanes(builder, total, total, range(TAG_LANES)), _filled(16, TAG_LANES, TAG_LANES))
-    best = _reduce(builder, "smax", builder.add(scores, scores.type(list(range(TAG_LANES)))))
-    return builder.and_(best, best.type(TAG_LANES - 1))
-
-
-def _vector(bits: int, lanes: int) -> Any:
-    return ir.VectorType(ir.IntType(bits), lanes)
-
-
-def _filled(bits: int, lanes: int, value: int) -> Any:
-    return _vector(bits, lanes)([value] * lanes)
-
-
-def _address(builder: Any, data: Any, index: Any, lanes: int) -> Any:
-    return builder.bitcast(builder.gep(data, [index]), ir.VectorType(data.type.pointee, lanes).as_pointer())
-
-
-def _load(builder: Any, data: Any, index: Any, lanes: int) -> Any:
-    return builder.load(_address(builder, data, index, lanes), align=1)
-
-
-def _lanes(builder: Any, first: Any, second: Any, chosen: Iterable[int]) -> Any:
-    numbers = list(chosen)
-    return builder.shuffle_vector(first, second, _vector(32, len(numbers))(numbers))
-
-
-def _clip(builder: Any, values: Any, side: str, limit: int) -> Any:
-    limits = values.type([limit] * values.type.count)
-    return builder.select(builder.icmp_signed(side, values, limits), values, limits)
-
-
-def _reduce(builder: Any, operation: str, values: Any) -> Any:
-    kind = values.type
-    name = f"llvm.vector.reduce.{operation}.v{kind.count}i{kind.element.width}"
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(kind.element, [kind]), name)
-    return builder.call(function, [values])
+        logit: int = np.int32(products[output] + biases[output]) >> OUTPUT_SHIFT  # type: ignore[assignment]
+        logits[output] = max(-_HIGHEST_LOGIT, min(logit, _HIGHEST_LOGIT))
+    return simd.greatest_lane(total)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pwsd.kernels.arrays import Hashes, Ints
-from pwsd.kernels.jit import inline, kernel, prefetch
+from pwsd.kernels.jit import inline, kernel
+from pwsd.kernels.simd import prefetch
 
 _LOOK_AHEAD, _KEYS_AT_ONCE = 128, 256
 

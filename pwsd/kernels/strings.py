@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numba.core import cgutils, types
 
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs
 from pwsd.kernels.hashing import hash_strings
-from pwsd.kernels.jit import filling_kernel, intrinsic
+from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.simd import CHUNK, copy_chunk
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_CHUNK = 16
 
 
 @dataclass(frozen=True)
@@ -82,9 +80,9 @@ def hashes_of(texts: Iterable[str]) -> Hashes:
 
 def copy_spans(data: Bytes, starts: Longs, ends: Longs) -> tuple[Bytes, Longs]:
     offsets = np.empty(len(starts) + 1, np.int64)
-    copied = np.empty(_fill_offsets(offsets, starts, ends) + _CHUNK, np.uint8)
+    copied = np.empty(_fill_offsets(offsets, starts, ends) + CHUNK, np.uint8)
     _copy_spans(copied, offsets, data, starts)
-    return copied[:-_CHUNK], offsets
+    return copied[:-CHUNK], offsets
 
 
 @filling_kernel
@@ -101,23 +99,9 @@ def _copy_spans(copied: Bytes, offsets: Longs, data: Bytes, starts: Longs) -> No
     """Most words fit in one chunk, whatever follows them, and a loop over their bytes would be mispredicted."""
     for index in range(len(starts)):
         source, target, size = starts[index], offsets[index], offsets[index + 1] - offsets[index]
-        if source + size + _CHUNK <= len(data):
-            for at in range(0, size, _CHUNK):
-                _copy_chunk(copied, target + at, data, source + at)
+        if source + size + CHUNK <= len(data):
+            for at in range(0, size, CHUNK):
+                copy_chunk(copied, target + at, data, source + at)
         else:
             for at in range(size):
                 copied[target + at] = data[source + at]
-
-
-@intrinsic
-def _copy_chunk(typing_context: Any, target: Any, target_at: Any, source: Any, source_at: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        to, since = (
-            builder.gep(
-                context.make_array(signature.args[at])(context, builder, arguments[at]).data, [arguments[at + 1]]
-            )
-            for at in (0, 2)
-        )
-        cgutils.raw_memcpy(builder, to, since, cgutils.intp_t(_CHUNK), 1)
-
-    return types.void(target, types.int64, source, types.int64), generate

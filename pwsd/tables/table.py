@@ -11,8 +11,9 @@ from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import ALL_SITES, HEAD
 from pwsd.kernels.arrays import Bytes, Doubles, Hashes, Ints, Longs
 from pwsd.kernels.hashing import hash_span, key_start, mix
-from pwsd.kernels.jit import kernel, prefetch
+from pwsd.kernels.jit import kernel
 from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.simd import prefetch
 from pwsd.kernels.strings import Strings
 from pwsd.tables.index_cache import Arrays, cached_arrays
 

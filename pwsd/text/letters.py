@@ -1,15 +1,11 @@
 """Read ASCII letters eight at a time. A loop over single bytes would mispredict the end of every word."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba.core import types
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from pwsd.kernels.arrays import Bytes
 from pwsd.kernels.hashing import hash_step
-from pwsd.kernels.jit import inline, intrinsic
+from pwsd.kernels.jit import inline
+from pwsd.kernels.simd import load_eight_bytes, trailing_zeros
 
 RUN = 8
 _EACH_BYTE = 0x0101010101010101
@@ -28,24 +24,13 @@ def read_letters(data: Bytes, at: int, state: np.uint64) -> tuple[int, np.uint64
 
     Return their number, the new state, the number of capitals up to 2, and whether any is small.
     """
-    written = _load_run(data, at)
+    written = load_eight_bytes(data, at)
     folded = (written | _CASE_BITS) & ~_TOP_BITS
     letters = (folded + _FROM_A) & ~(folded + _PAST_Z) & ~written
-    length = trailing_zeros(~letters & _TOP_BITS) >> np.uint64(3)  # type: ignore[call-arg]
+    length = trailing_zeros(~letters & _TOP_BITS) >> np.uint64(3)
     run = _FIRST_BYTES[length]
     for place in range(RUN):
         state = hash_step(state, (folded & run) >> np.uint64(8 * place) & np.uint64(0xFF))
     capitals, small = ~written & run & _CASE_BITS, written & run & _CASE_BITS
     capital_count = (capitals != 0) + (capitals & (capitals - np.uint64(1)) != 0)
-    return np.int64(length), state * _UNDO_PADDING[length], capital_count, small != 0
-
-
-@intrinsic
-def _load_run(typing_context: Any, data: Any, at: Any) -> Any:
-    """Return eight bytes as a number. The first is the lowest, on x86, ARM and POWER alike."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        start = builder.gep(context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]])
-        return builder.load(builder.bitcast(start, ir.IntType(8 * RUN).as_pointer()), align=1)
-
-    return types.uint64(data, types.int64), generate
+    return np.int64(length), state * _UNDO_PADDING[length], capital_count, small != 0  # type: ignore[return-value]

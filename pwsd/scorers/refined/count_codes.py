@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.kernels.arrays import Floats, Ints, Longs
-from pwsd.kernels.jit import filling_kernel, kernel, prefetch
+from pwsd.kernels.jit import filling_kernel, kernel
+from pwsd.kernels.simd import prefetch
 from pwsd.tables.table import Entries, Table
 
 CODE_SIZE = 4

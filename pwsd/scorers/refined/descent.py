@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from pwsd.kernels.arrays import Floats, Ints
+from pwsd.kernels.simd import LANES, aligned
 from pwsd.scorers.refined.count_codes import CODE_SIZE, Codes
-from pwsd.scorers.refined.lanes import LANES
-from pwsd.scorers.refined.layers import add_product, aligned, step_adam, step_vectors
+from pwsd.scorers.refined.layers import add_product, step_adam, step_vectors
 from pwsd.scorers.refined.network import Network
 
 HIDDEN_UNITS = (128, 32)

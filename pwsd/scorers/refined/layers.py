@@ -1,16 +1,14 @@
 """The network's arithmetic. Unlike BLAS, it gives a site the same bits in any batch. Widths are multiples of LANES."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.kernels.arrays import Floats, Ints
-from pwsd.kernels.jit import filling_kernel, kernel, prefetch
-from pwsd.scorers.refined.lanes import LANES, add_scaled, at_least, load, store
+from pwsd.kernels.jit import filling_kernel, kernel
+from pwsd.kernels.simd import CACHE_LINE, LANES, add_scaled, at_least, load, prefetch, store
 
 Vectors = NDArray[np.float32] | NDArray[np.int8]
-_SITES_AHEAD, _CACHE_LINE = 3, 64
+_SITES_AHEAD = 3
 _ZERO, _NO_FLOOR = np.float32(0), np.float32(-np.inf)
 
 
@@ -66,36 +64,13 @@ def _sum_vectors(out: Floats, bias: Floats, vectors: Vectors, scale: np.float32,
         for column in range(0, width, 2 * LANES):
             low, high = load(bias, column), load(bias, column + LANES)
             for feature in range(chosen.shape[1]):
-                for line in range(0, 2 * LANES, _CACHE_LINE // vectors.itemsize):
+                for line in range(0, 2 * LANES, CACHE_LINE // vectors.itemsize):
                     prefetch(vectors, chosen[coming, feature] * width + column + line)
                 at = chosen[site, feature] * width + column
                 low = add_scaled(low, scale, load(vectors, at))
                 high = add_scaled(high, scale, load(vectors, at + LANES))
             store(out, site * width + column, low)
             store(out, site * width + column + LANES, high)
-
-
-def aligned(vectors: NDArray[Any]) -> NDArray[Any]:
-    """Return a copy whose rows straddle no more cache lines than they must."""
-    room = np.empty(vectors.nbytes + _CACHE_LINE, np.uint8)
-    copy = room[-room.ctypes.data % _CACHE_LINE :][: vectors.nbytes].view(vectors.dtype).reshape(vectors.shape)
-    copy[:] = vectors
-    return copy
-
-
-@kernel
-def softmax(logits: Floats, labels: int) -> Floats:
-    probabilities = np.empty((len(logits), labels), np.float32)
-    for site in range(len(logits)):
-        highest, total = logits[site, 0], np.float32(0)
-        for label in range(labels):
-            highest = max(highest, logits[site, label])
-        for label in range(labels):
-            probabilities[site, label] = np.exp(logits[site, label] - highest)
-            total += probabilities[site, label]
-        for label in range(labels):
-            probabilities[site, label] /= total
-    return probabilities
 
 
 @filling_kernel

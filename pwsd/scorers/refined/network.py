@@ -10,9 +10,11 @@ from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Floats, Hashes, Ints
 from pwsd.kernels.jit import kernel
 from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.simd import aligned
 from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
 from pwsd.scorers.refined.count_codes import Codes, all_codes, as_inputs, look_up_codes
-from pwsd.scorers.refined.layers import Vectors, aligned, layer_output, softmax, summed_vectors
+from pwsd.scorers.refined.layers import Vectors, layer_output, summed_vectors
+from pwsd.scorers.refined.softmax import softmax
 from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
@@ -34,7 +36,8 @@ class Network:
         for depth, layer in enumerate(self.layers):
             start = layer[-1:] if depth else summed_vectors(layer[-1], self.vectors, self.scale, chosen)
             values.append(layer_output(start, values[-1], layer[:-1], rectified=depth < len(self.layers) - 1))
-        return [*values[:-1], softmax(values[-1], self.labels)]
+        every_label = np.zeros((len(chosen), self.labels), np.int32)
+        return [*values[:-1], softmax(values[-1], every_label)]
 
 
 class Vocabulary:

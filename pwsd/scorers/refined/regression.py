@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pwsd.kernels.arrays import Floats, Ints, Longs, Mask
-from pwsd.kernels.jit import inline, kernel, prefetch
+from pwsd.kernels.jit import inline, kernel
+from pwsd.kernels.simd import prefetch
+from pwsd.scorers.refined.softmax import fill_softmax, softmax
 
 _STEPS = 1_500_000  # Sites visited in all, as far as the bounds on the passes allow.
 _FEWEST_PASSES, _MOST_PASSES = 4, 16
@@ -66,7 +68,7 @@ def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Se
         part = problem._replace(entries=problem.entries[held], candidates=problem.candidates[held])
         sums = np.stack([sums_of(part, _descend(problem, gold, trained, rates)) for rates in opinions], axis=-1)
         for at, factor in enumerate(factors):
-            right = probabilities_of((sums * factor).sum(axis=-1), part.candidates)[np.arange(len(held)), gold[held]]
+            right = softmax((sums * factor).sum(axis=-1), part.candidates)[np.arange(len(held)), gold[held]]
             losses[at] -= np.log(right + 1e-4).sum()
     return factors[losses.argmin()]
 
@@ -74,30 +76,6 @@ def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Se
 def sums_of(problem: Problem, weights: Floats) -> Floats:
     """Return [site, candidate]: the summed weights."""
     return _all_sums(*problem, weights)
-
-
-@kernel
-def probabilities_of(sums: Floats, candidates: Ints) -> Floats:
-    probabilities = np.zeros(sums.shape, np.float32)
-    for site in range(len(sums)):
-        count = 0
-        while count < sums.shape[1] and candidates[site, count] >= 0:
-            probabilities[site, count] = sums[site, count]
-            count += 1
-        _softmax(probabilities[site], count)
-    return probabilities
-
-
-@inline
-def _softmax(values: Floats, count: int) -> None:
-    highest, total = values[0], np.float32(0)
-    for column in range(count):
-        highest = max(highest, values[column])
-    for column in range(count):
-        values[column] = np.exp(values[column] - highest)
-        total += values[column]
-    for column in range(count):
-        values[column] /= total
 
 
 @inline
@@ -163,7 +141,7 @@ def _one_pass(
             present[feature] = entries[site, feature] if kept[step % len(kept), feature] else -1
         count = _add_up(first, label, kinds, present, own, weights, totals, sums)
         sums[right] -= margin
-        _softmax(sums, count)
+        fill_softmax(sums, sums, count)
         if sums[right] > 1 - _NEGLIGIBLE:
             continue
         for column in range(count):

@@ -17,7 +17,8 @@ from pwsd.kernels.arrays import Floats, Ints, Mask
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
-from pwsd.scorers.refined.regression import Problem, fit_rows, probabilities_of, sums_of
+from pwsd.scorers.refined.regression import Problem, fit_rows, sums_of
+from pwsd.scorers.refined.softmax import softmax
 from pwsd.scorers.settings import BuildSettings
 from pwsd.tables.table import Table
 
@@ -64,7 +65,7 @@ class WeightsScorer(Scorer):
 
     def score(self, sites: Sites) -> Scores:
         problem = _problem(self.table, self.design, self._features, self._kinds, sites)
-        return Scores(problem.candidates, probabilities_of(sums_of(problem, self._weights), problem.candidates))
+        return Scores(problem.candidates, softmax(sums_of(problem, self._weights), problem.candidates))
 
     def evidence(self, site: Sites, label: int) -> list[Evidence]:
         """Weigh each entry by how far it puts the label ahead of its strongest rival."""

@@ -4,9 +4,9 @@ import numpy as np
 
 from pwsd.kernels.arrays import Floats, Ints
 from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.simd import LANES
 from pwsd.scorers.refined.count_codes import CODE_SIZE
 from pwsd.scorers.refined.descent import Lesson
-from pwsd.scorers.refined.lanes import LANES
 from pwsd.scorers.refined.layers import add_product
 from pwsd.scorers.refined.network import Network
 
