@@ -75,7 +75,7 @@ def _fill_votes(votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_v
     for at in range(len(flags)):  # Without branches, so that many words are worked on at once.
         listed, flag, is_foreign = votes[at], flags[at], votes[at] == _FOREIGN_VOTE
         as_mark = listed * is_foreign
-        as_name = listed * ((listed > 0) | is_foreign & (notes[at] & OPENS_SENTENCE != 0)) >> 1
+        as_name = listed * ((listed > 0) | is_foreign & (notes[at] & OPENS_SENTENCE != 0)) >> 1  # Half a vote.
         as_word = listed + _ACCENT_VOTE * ((listed < 0) & (flag & NON_ASCII != 0))
         vote = as_mark if flag & (PUNCTUATION | HAS_DIGIT | PROTECTED) else as_name if flag & CAPITALIZED else as_word
         votes[at] = vote + _ENGLISH_VOTE * (notes[at] & ARTICLE_BITS == THE)

@@ -15,11 +15,17 @@ from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.simd import prefetch
 from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.text import utf8
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
 FALLBACK_LEVELS = 7  # The last part of a hyphenated word, with and without its hyphen, then ever shorter endings.
 BARE_LAST_PART = 1
-CAPITAL_CONTEXTS = 3  # Before a small letter, before a capital, and before "of" and a capital.
+CAPITAL_CONTEXTS = 3
+_BEFORE_SMALL, _BEFORE_CAPITAL, _BEFORE_OF_AND_CAPITAL = range(CAPITAL_CONTEXTS)
+_USUALLY = 50  # Percent.
+# A fallback key begins with the word's shape. No word starts with a control character, so these keys are no word's.
+_SMALL_SHAPE, _CAPITAL_SHAPE, _DIGIT_SHAPE, _MARK_SHAPE = range(1, 5)
+_WITH_HYPHEN = 4  # Added to a shape.
 (_OF,) = hashes_of(["of"])
 _LOOK_AHEAD = 16
 
@@ -84,10 +90,11 @@ class Lexicon:
 @inline
 def capital_context(word: Hashes, flags: Flags, at: int) -> int:
     """Return the column of `capital_percent` that applies to a word."""
-    context = 1
+    context = _BEFORE_CAPITAL
     if at + 1 < len(word) and word[at + 1] == _OF and not flags[at + 1] & SENTENCE_START:
-        at, context = at + 1, 2
-    return context if at + 1 < len(word) and flags[at + 1] & (CAPITALIZED | SENTENCE_START) == CAPITALIZED else 0
+        at, context = at + 1, _BEFORE_OF_AND_CAPITAL
+    has_capital = at + 1 < len(word) and flags[at + 1] & (CAPITALIZED | SENTENCE_START) == CAPITALIZED
+    return context if has_capital else _BEFORE_SMALL
 
 
 @inline
@@ -100,18 +107,20 @@ def fallback_key(data: Bytes, start: int, end: int, flags: int, level: int) -> n
         if not flags & HYPHENATED:
             return np.uint64(0)
         first = end
-        while first > start + 1 and data[first - 1] != 45:
+        while first > start + 1 and data[first - 1] != utf8.HYPHEN:
             first -= 1
         first -= 1 - level
     elif first <= start and first < end:
         return np.uint64(0)
     state = HASH_START
-    if level != BARE_LAST_PART:  # No word starts with a control character, so these keys are no word's.
-        shape = 4 if flags & PUNCTUATION else 3 if flags & HAS_DIGIT else 2 if flags & CAPITALIZED else 1
-        state = hash_step(state, shape + (4 if flags & HYPHENATED and first < end else 0))
+    if level != BARE_LAST_PART:
+        shape = _DIGIT_SHAPE if flags & HAS_DIGIT else _CAPITAL_SHAPE if flags & CAPITALIZED else _SMALL_SHAPE
+        shape = _MARK_SHAPE if flags & PUNCTUATION else shape
+        state = hash_step(state, shape + (_WITH_HYPHEN if flags & HYPHENATED and first < end else 0))
     for at in range(first, end):
         byte = data[at]
-        state = hash_step(state, 48 if 48 <= byte <= 57 else byte | 32 if 65 <= byte <= 90 else byte)
+        small = byte | utf8.SMALL_BIT if utf8.CAPITAL_A <= byte <= utf8.CAPITAL_Z else byte
+        state = hash_step(state, utf8.ZERO if utf8.ZERO <= byte <= utf8.NINE else small)
     return hash_finish(state)
 
 
@@ -130,8 +139,8 @@ def _fallback_entry(data: Bytes, start: int, end: int, flags: int, slots: Hashes
 def entry_for_capitals(data: Bytes, start: int, end: int, flags: int, slots: Hashes) -> int:
     """Return the entry that tells an unknown word's usual case: its first hyphenated part, or else its ending."""
     at, state = np.int64(start), HASH_START
-    while at < end and data[at] != 45:
-        state, at = hash_step(state, data[at] | 32), at + 1
+    while at < end and data[at] != utf8.HYPHEN:
+        state, at = hash_step(state, data[at] | utf8.SMALL_BIT), at + 1
     entry = int(place_of(slots, hash_finish(state))) if at < end else -1
     return entry if entry >= 0 else _fallback_entry(data, start + 0, end + 0, flags & ~CAPITALIZED, slots)
 
@@ -156,6 +165,6 @@ def _find_entries(
         entry = place_of(slots, word[at])
         if notes[at] & (OPENS_SENTENCE | IN_CAPITALS):
             telling = entry if entry >= 0 else entry_for_capitals(data, start[at], end[at], flags[at], slots)
-            if capital_percent[telling, capital_context(word, flags, at)] >= 50:
+            if capital_percent[telling, capital_context(word, flags, at)] >= _USUALLY:
                 flags[at] |= CAPITALIZED
         entries[at] = entry if entry >= 0 else _fallback_entry(data, start[at] + 0, end[at] + 0, flags[at] + 0, slots)

@@ -11,6 +11,7 @@ from pwsd.english.tags import Tag
 from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
 from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.text import utf8
 from pwsd.text.characters import fold
 from pwsd.text.tokens import ABBREVIATION, CAPITALIZED, HAS_DIGIT, PROTECTED, PUNCTUATION, Tokens
 
@@ -101,7 +102,7 @@ class Lookup:
     def _may_be_plural(self, places: Ints | Longs) -> Mask:
         words = self.words
         is_plain = words.flags[places] & (CAPITALIZED | HAS_DIGIT | PUNCTUATION | PROTECTED | ABBREVIATION) == 0
-        return is_plain & (words.batch.texts.data[words.end[places] - 1] | 32 == ord("s"))
+        return is_plain & (words.batch.texts.data[words.end[places] - 1] | utf8.SMALL_BIT == ord("s"))
 
     def _guess_singulars(self, places: Ints | Longs) -> list[str]:
         return [regular_singular(word) for word in fold(self.words.written(places)).to_list()]

@@ -15,10 +15,11 @@ from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, OPENING, PROTECTED, PUNCTU
 # A word starts a site if it probably starts a phrase, or if an article has a small chance of standing there. After what
 # looks like another determiner, only a good chance will do: "said that the dog", "gave her a book".
 _SMALL_CHANCE, _GOOD_CHANCE = (round(LOGIT_SCALE * np.log(chance / (1 - chance))) for chance in (0.04, 0.25))
-_PROBABILITIES = (1 / (1 + np.exp(-np.arange(-128, 128) / LOGIT_SCALE))).astype(np.float32)
+_EVEN_ODDS = 128  # The place of the logit 0 among the probabilities.
+_PROBABILITIES = (1 / (1 + np.exp(-np.arange(-_EVEN_ODDS, _EVEN_ODDS) / LOGIT_SCALE))).astype(np.float32)
 _LONGEST_PHRASE = 12
 
-_NEVER_STARTS, _NEVER_PRECEDES, _OFTEN_PRECEDES, _IS_DASH = 1, 2, 4, 8
+_NEVER_STARTS, _NEVER_PRECEDES, _OFTEN_PRECEDES, _IS_DASH = (1 << bit for bit in range(4))
 _RULES = {
     _NEVER_STARTS: """a an the my your his her its our their this that these those each every another any some no
         either neither whose which what i me you he him she it we us they them myself yourself himself herself
@@ -102,14 +103,14 @@ def _complete_phrases(
         start = head = at = np.int64(starts[phrase])
         best, reach = np.float32(0), np.float32(1)
         while True:
-            score = reach * probabilities[np.uint64(logits[np.uint64(at), IS_HEAD] + 128)]
+            score = reach * probabilities[np.uint64(logits[np.uint64(at), IS_HEAD] + _EVEN_ODDS)]
             head, best = (at, score) if score > best else (head, best)
-            reach *= probabilities[np.uint64(logits[np.uint64(at), GOES_ON] + 128)]
+            reach *= probabilities[np.uint64(logits[np.uint64(at), GOES_ON] + _EVEN_ODDS)]
             at += 1
             if reach <= best or at == min(len(flags), start + _LONGEST_PHRASE) or flags[np.uint64(at)] & SENTENCE_START:
                 break
         after = np.uint64(head + (head + 1 < len(flags)))
         is_numbered = (tags[np.uint64(head)] == _NAME) & (tags[after] == _NUMBER) & (flags[after] & SENTENCE_START == 0)
         heads[phrase], lasts[phrase] = head, head + is_numbered
-        confidence[phrase] = probabilities[np.uint64(logits[np.uint64(start), FOLLOWS_ARTICLE] + 128)]
-        phrase_probability[phrase] = probabilities[np.uint64(logits[np.uint64(start), STARTS_PHRASE] + 128)]
+        confidence[phrase] = probabilities[np.uint64(logits[np.uint64(start), FOLLOWS_ARTICLE] + _EVEN_ODDS)]
+        phrase_probability[phrase] = probabilities[np.uint64(logits[np.uint64(start), STARTS_PHRASE] + _EVEN_ODDS)]

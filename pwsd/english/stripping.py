@@ -30,8 +30,8 @@ from pwsd.text.tokens import (
 
 ARTICLE_NAMES = ("none", "a", "an", "the")
 NO_ARTICLE, A, AN, THE = range(4)
-ARTICLE_BITS = 3
-IN_TITLE, OPENS_SENTENCE, IN_CAPITALS = 4, 8, 16
+ARTICLE_BITS = 0b11
+IN_TITLE, OPENS_SENTENCE, IN_CAPITALS = 1 << 2, 1 << 3, 1 << 4
 
 WORD_A, WORD_AN, WORD_THE, _COMMA, _COLON = hashes_of(("a", "an", "the", ",", ":"))
 _AFTER_LETTER = "priori posteriori fortiori cappella capella la and or is are was were has of to with".split()  # noqa: SIM905

@@ -15,8 +15,11 @@ from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings
 from pwsd.tables.grouping import Ranking, group_rows, renumbered
+from pwsd.text.utf8 import BYTE_BITS
 
 HEAD_COLUMN, POSITION_COLUMN, FIRST_WORD_COLUMN, LABEL_COLUMN = 0, 1, 2, -1
+_PREFIX_BYTES = 8
+_HIGH_HALF = np.uint64(32)  # The shift to the bits that choose a shard. The low ones choose a slot of an index.
 
 
 @dataclass(frozen=True)
@@ -155,14 +158,14 @@ def _byte_order(strings: Strings) -> Longs:
 def _fill_prefixes(prefixes: Hashes, data: Bytes, offsets: Longs) -> None:
     for index in range(len(prefixes)):
         prefix = np.uint64(0)
-        for at in range(offsets[index], offsets[index] + 8):
+        for at in range(offsets[index], offsets[index] + _PREFIX_BYTES):
             byte = data[np.uint64(min(at, len(data) - 1))] * (at < offsets[index + 1])
-            prefix = prefix << np.uint64(8) | np.uint64(byte)
+            prefix = prefix << np.uint64(BYTE_BITS) | np.uint64(byte)
         prefixes[index] = prefix
 
 
 def _shard_of(hashes: Hashes, shards: int) -> Bytes:
-    return ((hashes >> np.uint64(32)) % np.uint64(shards)).astype(np.uint8)
+    return ((hashes >> _HIGH_HALF) % np.uint64(shards)).astype(np.uint8)
 
 
 def _by_shard(shard_of_site: Bytes, shards: int) -> list[Ints]:

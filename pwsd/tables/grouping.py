@@ -11,6 +11,8 @@ import numpy as np
 from pwsd.kernels.arrays import Hashes, Ints, Longs
 from pwsd.kernels.jit import filling_kernel, kernel
 
+_WORD_BITS = 64
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -36,7 +38,7 @@ class Ranking:
 def group_rows(columns: Ints, count: Longs | None, limit: int) -> tuple[Ints, Longs]:
     """Return the distinct rows of [column, row] in order, and their summed counts. Without `count`, each counts 1."""
     rankings = [Ranking.of(column[None], limit) for column in columns]
-    if count is None and sum(ranking.bits for ranking in rankings) <= 64:
+    if count is None and sum(ranking.bits for ranking in rankings) <= _WORD_BITS:
         return _count_in_one_word(columns, rankings)
     # Each word keeps its low bits for the row's number, so that sorting it also gives the order.
     number_bits = max(columns.shape[1], 1).bit_length()
@@ -64,7 +66,7 @@ def _count_in_one_word(columns: Ints, rankings: list[Ranking]) -> tuple[Ints, Lo
     word = word[: _keep_distinct(word, totals)]
     distinct, shift = np.empty((len(columns), len(word)), np.int32), 0
     for column, ranking in zip(distinct[::-1], rankings[::-1], strict=True):
-        _unpack(column, word, ranking.values, np.uint64(shift % 64), np.uint64((1 << ranking.bits) - 1))
+        _unpack(column, word, ranking.values, np.uint64(shift % _WORD_BITS), np.uint64((1 << ranking.bits) - 1))
         shift += ranking.bits
     return distinct, totals[: len(word)]
 
@@ -74,7 +76,7 @@ def _packed(columns: Ints, rankings: list[Ranking], lowest_bit: int) -> Hashes:
     places, word, shift = [], 0, lowest_bit
     for column, ranking in zip(columns[::-1], rankings[::-1], strict=True):
         if ranking.bits:
-            if shift + ranking.bits > 64:
+            if shift + ranking.bits > _WORD_BITS:
                 word, shift = word + 1, lowest_bit
             places.append((word, column, ranking.ranks, np.uint64(shift)))
             shift += ranking.bits

@@ -10,7 +10,7 @@ from pwsd.formats.batch import Batch
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs
 from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
 from pwsd.kernels.jit import filling_kernel, inline
-from pwsd.text import characters
+from pwsd.text import characters, utf8
 from pwsd.text import tokens as flag
 from pwsd.text.characters import (
     ALPHANUMERIC,
@@ -30,10 +30,10 @@ from pwsd.text.protected import protected_spans
 from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
 from pwsd.text.tokens import Tokens
 
-_NEWLINE, _BLANK, _DOUBLE_QUOTE, _APOSTROPHE, _ASTERISK, _COMMA, _HYPHEN, _PERIOD = b"\n \"'*,-."
 _CAPITAL_I, _N, _T = b"Int"
 _EM_DASH = ord("—")
 _CLITICS = tuple(int.from_bytes(ending) for ending in (b"s", b"d", b"m", b"re", b"ve", b"ll"))
+_THREE_LETTERS = 1 << 2 * utf8.BYTE_BITS  # Two letters, packed into a number, are less.
 _NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
 
 
@@ -55,12 +55,14 @@ def tokenize(batch: Batch) -> Tokens:
 def _short_ending(data: Bytes, at: int, stop: int) -> int:
     """Return the bytes of the one or two letters at `at`, in small letters, if the word ends there; otherwise 0."""
     ending = 0
-    while at < stop and 97 <= data[at] | 32 <= 122 and ending < 1 << 16:
-        ending = ending << 8 | data[at] | 32
+    while at < stop and utf8.SMALL_A <= data[at] | utf8.SMALL_BIT <= utf8.SMALL_Z and ending < _THREE_LETTERS:
+        ending = ending << utf8.BYTE_BITS | data[at] | utf8.SMALL_BIT
         at += 1
-    if at < stop and (0xC3 <= data[at] < 0xE2 or 48 <= data[at] <= 57 or data[at] == 95):
-        return 0
-    return 0 if at + 1 < stop and data[at] == _HYPHEN and data[at + 1] >= 48 else ending
+    if at < stop:
+        is_wide_letter = utf8.LETTERS_LEAD <= data[at] < utf8.PUNCTUATION_LEAD
+        if is_wide_letter or utf8.ZERO <= data[at] <= utf8.NINE or data[at] == utf8.UNDERSCORE:
+            return 0
+    return 0 if at + 1 < stop and data[at] == utf8.HYPHEN and data[at + 1] >= utf8.ZERO else ending
 
 
 @inline
@@ -76,7 +78,7 @@ def _read_word(data: Bytes, start: int, stop: int, table: Ints) -> tuple[int, np
             at, capitals = at + length, capitals + more_capitals
             if length < RUN:
                 break
-        if at == stop or data[np.uint64(at)] == _BLANK:
+        if at == stop or data[np.uint64(at)] == utf8.BLANK:
             break
         kind, code, after = read_character(data, at, stop, table)
         if kind & (ALPHANUMERIC | MARK):
@@ -87,20 +89,20 @@ def _read_word(data: Bytes, start: int, stop: int, table: Ints) -> tuple[int, np
             following = read_character(data, after, stop, table)[0] if kind & JOINER else 0
             if not following & ALPHANUMERIC:
                 break
-            if code == _COMMA and not (following & DIGIT and 48 <= data[at - 1] <= 57):
+            if code == utf8.COMMA and not (following & DIGIT and utf8.ZERO <= data[at - 1] <= utf8.NINE):
                 break
-            if code == _APOSTROPHE:
+            if code == utf8.APOSTROPHE:
                 ending = _short_ending(data, after, stop)
                 if ending in _CLITICS:
                     break
-                if ending == _T and data[at - 1] | 32 == _N and at - 1 > part_start:
+                if ending == _T and data[at - 1] | utf8.SMALL_BIT == _N and at - 1 > part_start:
                     at, stop, state = start, at - 1, HASH_START  # Read it again, up to the n of n't.
                     continue
                 kinds |= CASELESS
-            elif code == _HYPHEN:
+            elif code == utf8.HYPHEN:
                 flags |= flag.HYPHENATED
                 part_start, dots = after, 0
-            elif code == _PERIOD:
+            elif code == utf8.PERIOD:
                 piece_start, dots = after, dots + 1
         state = hash_character(state, code)
         at = after
@@ -154,41 +156,42 @@ def _scan(
                 stop = min(spans[span, 0], text_end) if span < len(spans) else text_end
                 after_gap = word == flag.BLOCK or (word == flag.TAG and after_gap)
             elif kind & SPACE:
-                if code == _NEWLINE:
+                if code == utf8.NEWLINE:
                     pending |= _NEW_DOCUMENT if pending & flag.LINE_START else new_line
                 at, pending, after_gap = end, pending | flag.SPACE_BEFORE, True
                 continue
             elif kind & ALPHANUMERIC or (
-                code == _APOSTROPHE and not after_gap and _short_ending(data, end, stop) in _CLITICS
+                code == utf8.APOSTROPHE and not after_gap and _short_ending(data, end, stop) in _CLITICS
             ):
                 is_letter = kind & UPPER and data[np.uint64(at)] != _CAPITAL_I
                 first_end = end
                 end, state, flags, initials = _read_word(data, at, stop, table)
                 flags |= flag.CAPITALIZED if kind & UPPER else 0
                 word = hash_finish(state) if state else flag.NUM
-                if end < stop and data[np.uint64(end)] == _PERIOD and state:
-                    dotted = hash_finish(hash_step(state, _PERIOD))
+                if end < stop and data[np.uint64(end)] == utf8.PERIOD and state:
+                    dotted = hash_finish(hash_step(state, utf8.PERIOD))
                     listed = listed_kind(listed_words, listed_kinds, dotted)
-                    following = end + 1 + (end + 1 < stop and data[end + 1] == _BLANK)
-                    if listed == BEFORE_NUMBERS and not (following < stop and 48 <= data[following] <= 57):
+                    following = end + 1 + (end + 1 < stop and data[end + 1] == utf8.BLANK)
+                    has_number = following < stop and utf8.ZERO <= data[following] <= utf8.NINE
+                    if listed == BEFORE_NUMBERS and not has_number:
                         listed = NOT_LISTED
-                    is_ellipsis = end + 2 < stop and data[end + 1] == _PERIOD
+                    is_ellipsis = end + 2 < stop and data[end + 1] == utf8.PERIOD
                     if (listed != NOT_LISTED or initials or (is_letter and end == first_end)) and not is_ellipsis:
                         end, word, flags = end + 1, dotted, flags | flag.ABBREVIATION
                 after_gap = False
             else:
                 state = hash_character(HASH_START, code)
-                if code == _ASTERISK or (code < 0x80 and not kind & characters.PAIRED):
+                if code == utf8.ASTERISK or (code < utf8.FIRST_NON_ASCII and not kind & characters.PAIRED):
                     while end < stop and data[end] == code:  # "..." and "--" are one mark.
                         state, end = hash_step(state, code), end + 1
                 flags = _mark_flags(kind, after_gap, read_character(data, end, text_end, table)[0] & SPACE != 0)
                 word = hash_finish(state)
-                if flags & flag.OPENING and code in (_DOUBLE_QUOTE, _APOSTROPHE):
-                    word = flag.OPENING_DOUBLE_QUOTE if code == _DOUBLE_QUOTE else flag.OPENING_SINGLE_QUOTE
-                after_gap = flags & flag.OPENING != 0 or code == _EM_DASH or (code == _HYPHEN and end > at + 1)
+                if flags & flag.OPENING and code in (utf8.DOUBLE_QUOTE, utf8.APOSTROPHE):
+                    word = flag.OPENING_DOUBLE_QUOTE if code == utf8.DOUBLE_QUOTE else flag.OPENING_SINGLE_QUOTE
+                after_gap = flags & flag.OPENING != 0 or code == _EM_DASH or (code == utf8.HYPHEN and end > at + 1)
             place = np.uint64(count)
             starts[place], ends[place], words[place], token_flags[place] = at, end, word, flags | pending
             count, at, pending = count + 1, end, 0
-            if at < stop and data[np.uint64(at)] == _BLANK:
+            if at < stop and data[np.uint64(at)] == utf8.BLANK:
                 at, pending, after_gap = at + 1, flag.SPACE_BEFORE, True
     return count

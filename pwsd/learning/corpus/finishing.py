@@ -29,6 +29,7 @@ SizedRun = tuple[str, int]
 SITES_FOR_A_NETWORK = 150_000
 _ENTRIES_TRIED_FOR_ONE_KEPT = 2
 _MOST_RUNS_AT_ONCE = 100  # Each is an open file.
+_SHARDS_THAT_FREE_MEMORY = 2  # Only what counting left repays the cost of faulting pages in again.
 _BYTES_OF_MERGED_ROW = 160
 _BYTES_OF_ROW = 4  # Only for sharing the work out, and for showing progress.
 
@@ -138,7 +139,7 @@ class Finishing:
 
     def _write_shard(self, heads: list[str] | None, limit: int | None, spared: list[str], step: Step) -> Written:
         assert step.shard is not None
-        if step.shard < 2:  # Only what counting left is worth the cost of faulting pages in again.
+        if step.shard < _SHARDS_THAT_FREE_MEMORY:
             release_free_memory()
         choice = None if heads is None else Strings.of(heads), self.settings, limit, spared
         return merge_shard(step.sources, step.shard, step.target, *choice, self.rows_in_memory) | _written(step.target)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.english.analysis import Analysis
-from pwsd.english.lexicon import capital_context, entry_for_capitals
+from pwsd.english.lexicon import CAPITAL_CONTEXTS, capital_context, entry_for_capitals
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.formats.language import Language, read_edition
 from pwsd.kernels.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
@@ -21,29 +21,42 @@ from pwsd.tasks.articles.reach import paragraph_flag, reach
 from pwsd.text.tokens import (
     ALL_CAPS,
     CAPITALIZED,
-    DOCUMENT_START,
     HAS_DIGIT,
     HYPHENATED,
-    LINE_START,
     OPENING,
     PUNCTUATION,
     SENTENCE_START,
+    STARTS,
 )
 
 WEIGHT_COUNT, WEIGHT_SCALE = 1 << 21, 24  # A stored weight is a byte, in units of 1 / WEIGHT_SCALE.
 
-# A habit is how often the corpus gives a word a capital. A shape tells capitals, digits and marks from small words.
-_CLUES = """word next second after_name habit lone_habit rarity next_habit shape shapes place article seen
+# A prior is how often the corpus gives a word a capital. A shape tells capitals, digits and marks from small words.
+_CLUES = """word next second after_name prior lone_prior rarity next_prior shape shapes place article seen
     next_seen""".split()  # noqa: SIM905
+_WORD, _NEXT, _SECOND, _AFTER_NAME, _PRIOR, _LONE_PRIOR, _RARITY, _NEXT_PRIOR = range(8)
+_SHAPE, _SHAPES, _PLACE, _ARTICLE, _SEEN, _NEXT_SEEN = range(8, len(_CLUES))
 _FEATURES = """place+article word word+shape word+shapes word+place word+article word+next word+next+second word+seen
-    word+next_habit next+shape next+second+place next+habit after_name+shape+place after_name+habit habit+shape+rarity
-    habit+shapes habit+shape+next_habit habit+shape+place habit+shape+article lone_habit+shape+next_habit
-    habit+shape+seen seen+rarity+place seen+next_seen+shape habit+next_seen+shape+next_habit shapes+place+article"""
+    word+next_prior next+shape next+second+place next+prior after_name+shape+place after_name+prior prior+shape+rarity
+    prior+shapes prior+shape+next_prior prior+shape+place prior+shape+article lone_prior+shape+next_prior
+    prior+shape+seen seen+rarity+place seen+next_seen+shape prior+next_seen+shape+next_prior shapes+place+article"""
 _PARTS = np.array([[*sorted(map(_CLUES.index, name.split("+"))), -1, -1, -1][:4] for name in _FEATURES.split()])
-_HABIT_OF_PERCENT = np.searchsorted([1, 2, 4, 8, 15, 25, 40, 60, 75, 85, 92, 96, 99], np.arange(101), "right")
-_SHAPE = CAPITALIZED | ALL_CAPS | HAS_DIGIT | PUNCTUATION
-_SHAPES, _LONGEST_NAME = 4, 8
+_PRIOR_OF_PERCENT = np.searchsorted([1, 2, 4, 8, 15, 25, 40, 60, 75, 85, 92, 96, 99], np.arange(101), "right")
+_SHAPE_FLAGS = CAPITALIZED | ALL_CAPS | HAS_DIGIT | PUNCTUATION
+_WORDS_AHEAD, _LONGEST_NAME = 4, 8
 _STRIDE = 16  # Words that are compared at once.
+_RARITY_OFFSET = 256  # So that the commonest words are all equally rare.
+
+# The stored weights depend on the values of these bits. A pair is the word with the word that follows it here.
+# The clue "seen": how the word is written elsewhere.
+_OPENS, _PAIR_OPENS, _SMALL, _SMALL_PAIR, _CAPITAL_PAIR, _IN_NAME, _LONE_CAPITAL = (1 << bit for bit in range(7))
+# The clue "next_seen": what other word precedes the next word elsewhere.
+_AFTER_SMALL, _AFTER_CAPITAL = 1 << 0, 1 << 1
+# The clue "place", beside the flags that tell what the word starts.
+_AFTER_OTHER_MARK, _IN_LAST_SENTENCE = 1 << 3, 1 << 4
+# The clue "shapes" has a byte for each word, with a bit that tells a small word from none.
+_SHAPE_BITS, _HAS_WORD = 8, 1 << 0
+_NO_SHAPE = CAPITAL_CONTEXTS  # The clue "shape" holds a context in its low bits, or else this.
 
 
 def name_chances(analysis: Analysis, language: Language, places: Longs, is_definite: Mask) -> Doubles:
@@ -57,7 +70,7 @@ def weight_places(analysis: Analysis, places: Longs, is_definite: Mask) -> Ints:
     words, lexicon = analysis.words, analysis.lexicon
     found = np.empty((len(places), len(_PARTS)), np.int32)
     columns = words.batch.texts.data, words.start, words.end, words.word, words.flags, analysis.notes, analysis.entry
-    tables = lexicon.index.slots, lexicon.capital_percent, _HABIT_OF_PERCENT, _PARTS
+    tables = lexicon.index.slots, lexicon.capital_percent, _PRIOR_OF_PERCENT, _PARTS
     clues = np.empty(len(_CLUES), np.uint64)
     _fill_places(found, clues, places, is_definite, paragraph_flag(words.batch), *columns, *tables)
     return found
@@ -108,14 +121,15 @@ def _mentions(at: int, paragraph_start: int, start: Ints, word: Hashes, flags: F
             goes_on = _in_sentence(flags, other + 1)
             is_pair = goes_on and word[other + 1] == following
             if notes[other] & OPENS_SENTENCE:
-                seen |= 1 << is_pair
+                seen |= _PAIR_OPENS if is_pair else _OPENS
             elif not flags[other] & CAPITALIZED:
-                seen |= 4 << is_pair
+                seen |= _SMALL_PAIR if is_pair else _SMALL
             else:
                 in_name = flags[other - 1] & CAPITALIZED or (goes_on and flags[other + 1] & CAPITALIZED)
-                seen |= 16 if is_pair else 32 if in_name else 64
+                seen |= _CAPITAL_PAIR if is_pair else _IN_NAME if in_name else _LONE_CAPITAL
         elif word[other] == following and other != at + 1 and not notes[other] & OPENS_SENTENCE:
-            next_seen |= (word[other - 1] != this) << (flags[other - 1] & CAPITALIZED != 0)
+            after = _AFTER_CAPITAL if flags[other - 1] & CAPITALIZED else _AFTER_SMALL
+            next_seen |= after if word[other - 1] != this else 0
         other = _next_place(word, other + 1, end, this, following)
     return seen, next_seen
 
@@ -136,41 +150,41 @@ def _fill_places(
     entries: Ints,
     slots: Hashes,
     capital_percent: Bytes,
-    habit_of_percent: Longs,
+    prior_of_percent: Longs,
     parts: Longs,
 ) -> None:
     for index in range(len(places)):
         at = places[index]
         entry = int(place_of(slots, word[at]))
-        rarity = int(np.log2(entry + 256)) if entry >= 0 else flags[at] & HYPHENATED
+        rarity = int(np.log2(entry + _RARITY_OFFSET)) if entry >= 0 else flags[at] & HYPHENATED
         if entry < 0:
             entry = entry_for_capitals(data, start[at], end[at], flags[at], slots)
         ahead = shapes = 0
-        while ahead < _SHAPES and _in_sentence(flags, at + ahead + 1):
+        while ahead < _WORDS_AHEAD and _in_sentence(flags, at + ahead + 1):
             ahead += 1
-            shapes = shapes << 8 | flags[at + ahead] & _SHAPE | 1
+            shapes = shapes << _SHAPE_BITS | flags[at + ahead] & _SHAPE_FLAGS | _HAS_WORD
         after = at + 1
         while after < at + _LONGEST_NAME and _in_sentence(flags, after) and flags[after] & CAPITALIZED:
             after += 1
         place = 0
         if notes[at] & OPENS_SENTENCE:
-            place = flags[at] & (DOCUMENT_START | LINE_START | SENTENCE_START) or flags[at - 1] & OPENING or 8
-            place |= 16 * _ends_paragraph(flags, at, paragraph_start)
+            place = flags[at] & STARTS or flags[at - 1] & OPENING or _AFTER_OTHER_MARK
+            place |= _IN_LAST_SENTENCE * _ends_paragraph(flags, at, paragraph_start)
         context = capital_context(word, flags, at)
 
-        clues[0] = word[at]
-        clues[1] = word[at + 1] if ahead else np.uint64(0)
-        clues[2] = word[at + 2] if ahead > 1 else np.uint64(0)
-        clues[3] = word[after] if _in_sentence(flags, after) else np.uint64(0)
-        clues[4] = habit_of_percent[capital_percent[entry, context]]
-        clues[5] = habit_of_percent[capital_percent[entry, 0]]
-        clues[6] = rarity
-        clues[7] = habit_of_percent[capital_percent[entries[at + 1], 0]] if ahead else 0
-        clues[8] = flags[at + 1] & _SHAPE | context if ahead else 3
-        clues[9] = shapes
-        clues[10] = place
-        clues[11] = is_definite[index]
-        clues[12], clues[13] = _mentions(at, paragraph_start, start, word, flags, notes)
+        clues[_WORD] = word[at]
+        clues[_NEXT] = word[at + 1] if ahead else np.uint64(0)
+        clues[_SECOND] = word[at + 2] if ahead > 1 else np.uint64(0)
+        clues[_AFTER_NAME] = word[after] if _in_sentence(flags, after) else np.uint64(0)
+        clues[_PRIOR] = prior_of_percent[capital_percent[entry, context]]
+        clues[_LONE_PRIOR] = prior_of_percent[capital_percent[entry, 0]]
+        clues[_RARITY] = rarity
+        clues[_NEXT_PRIOR] = prior_of_percent[capital_percent[entries[at + 1], 0]] if ahead else 0
+        clues[_SHAPE] = flags[at + 1] & _SHAPE_FLAGS | context if ahead else _NO_SHAPE
+        clues[_SHAPES] = shapes
+        clues[_PLACE] = place
+        clues[_ARTICLE] = is_definite[index]
+        clues[_SEEN], clues[_NEXT_SEEN] = _mentions(at, paragraph_start, start, word, flags, notes)
         for feature in range(len(parts)):
             key = mix(HASH_START, np.uint64(feature))
             for clue in parts[feature]:

@@ -74,7 +74,7 @@ def _fill_views(
         entry = np.uint32(entries[at])
         case = max(flags[at] & CAPITALIZED != 0, 2 * (flags[at] & ALL_CAPS != 0))
         views[WORD, at], views[CLASS, at] = word[at], class_hashes[fine_class[entry]]
-        views[TAG, at] = tag_hashes[np.uint32(tags[at] * 3 + case)]
+        views[TAG, at] = tag_hashes[np.uint32(tags[at] * len(_CASES) + case)]
         singular = keys[np.uint32(singular_entry[entry])]
         lemmas[at] = singular if keys[entry] == word[at] else word[at]
 

@@ -22,11 +22,13 @@ from pwsd.tasks.articles.surroundings import (
 )
 from pwsd.text.tokens import CAPITALIZED, HYPHENATED, LINE_START
 
+_SIZES = ("1-WORD", "2-WORDS", "3-WORDS", "LONG")
+_ARTICLE_STEPS = 16
 _SAME = ("", "SAME-FORM"), ("", "SAME-BEFORE"), ("", "SAME-AFTER")
-# A trait's value has one name from each of its parts. `_fill_traits` numbers the values in this order.
+# A trait's value has one name from each of its parts, and is numbered with a digit for each, the first the highest.
 _PARTS = {
-    "shape": (("1-WORD", "2-WORDS", "3-WORDS", "LONG"), ("", "CAPITAL-FIRST"), ("", "CAPITAL-HEAD"), ("", "HYPHEN")),
-    "finder": (tuple(f"ARTICLE-{step}" for step in range(16)), ("UNSURE", "LIKELY", "SURE")),
+    "shape": (_SIZES, ("", "CAPITAL-FIRST"), ("", "CAPITAL-HEAD"), ("", "HYPHEN")),
+    "finder": (tuple(f"ARTICLE-{step}" for step in range(_ARTICLE_STEPS)), ("UNSURE", "LIKELY", "SURE")),
     "sentence": (
         ("CLAUSE", "FRAGMENT", "HEADING"),
         ("", "OPENS-LINE"),
@@ -38,12 +40,16 @@ _PARTS = {
     "first-seen": (("NEW", "NEAR", "FAR"), ("", "SAME-AFTER")),
     "document": (("OPENING", "EARLY", "MIDDLE", "LATE"), ("", "PERSONAL")),
 }
+_CLAUSE, _FRAGMENT, _HEADING = range(3)
+_NEW, _THIS_SENTENCE, _EARLIER_SENTENCE = range(3)
+_LONG, _LATE_IN_DOCUMENT = len(_SIZES) - 1, 3
 TRAITS = tuple(_PARTS)
 _VALUES = [[f"<{','.join(filter(None, names))}>" for names in product(*parts)] for parts in _PARTS.values()]
 TRAIT_NAMES = Strings.of(name for names in _VALUES for name in names)
 _HASHES = np.array([np.resize(hashes_of(names), max(map(len, _VALUES))) for names in _VALUES])
 _SHAPE, _FINDER, _SENTENCE, _SEEN, _SEEN_AS, _FIRST_SEEN, _DOCUMENT = range(len(TRAITS))
-_NEAR, _MIDWAY, _PERSONAL_REACH = 40, 150, 100  # In words.
+_NEAR, _MIDWAY, _PERSONAL_REACH, _EARLY, _MIDDLE = 40, 150, 100, 3, 12  # In words.
+_LIKELY, _SURE = 0.5, 0.9
 
 
 def fill_traits(
@@ -63,42 +69,56 @@ def _same_neighbour(word: Hashes, places: Ints, one: int, other: int, step: int)
 
 
 @inline
+def _then_bit(number: int, is_set: bool) -> int:
+    """Go on numbering a value, with a part that has two names."""
+    return number * 2 + is_set
+
+
+@inline
+def _then_level(number: int, value: float, low: float, high: float) -> int:
+    """Go on with a part that has three names: up to `low`, up to `high`, and above."""
+    return number * 3 + (value > low) + (value > high)
+
+
+@inline
 def _shape(first: int, head: int, flags: Flags) -> int:
-    capitals = 2 * (flags[first] & CAPITALIZED != 0) + (flags[head] & CAPITALIZED != 0)
-    return (min(head - first, 3) * 4 + capitals) * 2 + (flags[first] & HYPHENATED != 0)
+    number = _then_bit(min(head - first, _LONG), flags[first] & CAPITALIZED != 0)
+    number = _then_bit(number, flags[head] & CAPITALIZED != 0)
+    return _then_bit(number, flags[first] & HYPHENATED != 0)
 
 
 @inline
 def _finder(article_chance: float, phrase_chance: float) -> int:
-    return int(np.sqrt(article_chance) * 15.99) * 3 + (phrase_chance > 0.5) + (phrase_chance > 0.9)
+    step = int(np.sqrt(article_chance) * (_ARTICLE_STEPS - 0.01))  # A chance of 1 falls in the last step.
+    return _then_level(step, phrase_chance, _LIKELY, _SURE)
 
 
 @inline
 def _sentence(first: int, places: Ints, flags: Flags) -> int:
     opening, after_verb = places[first, SENTENCE_FIRST], places[first, VERB_BEFORE] >= 0
     has_verb = after_verb or places[first, VERB_AFTER] >= 0
-    kind = 0 if has_verb else 1 if ends_in_stop(places[first, SENTENCE_LAST], flags) else 2
-    depth = 2 if first - opening > 12 else 1 if first - opening > 3 else 0
-    return ((kind * 2 + (flags[opening] & LINE_START != 0)) * 3 + depth) * 2 + after_verb
+    kind = _CLAUSE if has_verb else _FRAGMENT if ends_in_stop(places[first, SENTENCE_LAST], flags) else _HEADING
+    number = _then_bit(kind, flags[opening] & LINE_START != 0)
+    return _then_bit(_then_level(number, first - opening, _EARLY, _MIDDLE), after_verb)
 
 
 @inline
 def _document(first: int, places: Ints, start: Ints) -> int:
     opening, speaker = places[first, DOCUMENT_FIRST], places[first, SPEAKER]
-    depth = _distance(first - opening) if in_reach(opening, first, start) else 3
-    return depth * 2 + (in_reach(speaker, first, start) and first - speaker <= _PERSONAL_REACH)
+    depth = _distance(first - opening) if in_reach(opening, first, start) else _LATE_IN_DOCUMENT
+    return _then_bit(depth, in_reach(speaker, first, start) and first - speaker <= _PERSONAL_REACH)
 
 
 @inline
 def _distance(words: int) -> int:
-    return 2 if words > _MIDWAY else 1 if words > _NEAR else 0
+    return (words > _NEAR) + (words > _MIDWAY)
 
 
 @inline
 def _seen_as(head: int, mention: int, places: Ints, word: Hashes, flags: Flags) -> int:
-    same = 2 * (word[mention] == word[head]) + _same_neighbour(word, places, mention, head, -1)
-    same = 2 * same + _same_neighbour(word, places, mention, head, 1)
-    return 2 * same + (flags[mention] & CAPITALIZED != 0)
+    number = _then_bit(int(word[mention] == word[head]), _same_neighbour(word, places, mention, head, -1))
+    number = _then_bit(number, _same_neighbour(word, places, mention, head, 1))
+    return _then_bit(number, flags[mention] & CAPITALIZED != 0)
 
 
 @filling_kernel
@@ -123,13 +143,13 @@ def _fill_traits(
         # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
         if opening > places[first, DOCUMENT_FIRST]:
             values[_DOCUMENT, site] = names[_DOCUMENT, _document(first, places, start)]
-            values[_SEEN, site], values[_FIRST_SEEN, site] = names[_SEEN, 0], names[_FIRST_SEEN, 0]
+            values[_SEEN, site], values[_FIRST_SEEN, site] = names[_SEEN, _NEW], names[_FIRST_SEEN, _NEW]
         mention = places[head, MENTION]
         if in_reach(mention, head, start):
-            distance = 1 if mention >= opening else 2 + _distance(head - mention)
-            values[_SEEN, site] = names[_SEEN, distance * 2 + in_reach(places[mention, MENTION], head, start)]
+            distance = _THIS_SENTENCE if mention >= opening else _EARLIER_SENTENCE + _distance(head - mention)
+            values[_SEEN, site] = names[_SEEN, _then_bit(distance, in_reach(places[mention, MENTION], head, start))]
             values[_SEEN_AS, site] = names[_SEEN_AS, _seen_as(head, mention, places, word, flags)]
         mention = places[first, MENTION]
         if in_reach(mention, first, start):
             distance, same_after = 1 + (first - mention > _NEAR), _same_neighbour(word, places, mention, first, 1)
-            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, distance * 2 + same_after]
+            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, _then_bit(distance, same_after)]

@@ -13,6 +13,7 @@ from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.strings import Strings
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.articles.capitals import name_chances
+from pwsd.text import utf8
 from pwsd.text.tokens import (
     ABBREVIATION,
     ALL_CAPS,
@@ -26,12 +27,13 @@ from pwsd.text.tokens import (
 
 _LABELS = Strings.of(ARTICLE_NAMES)
 # A replacement is packed into one number: the article, its case, a space or none, and a letter whose case is swapped.
-_TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 4, 8, 16, 5
+_TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 1 << 2, 1 << 3, 1 << 4, 5
 _NO_EDIT = -1
 _ARTICLE_SPELLINGS = tuple(int.from_bytes(name.encode()) for name in ARTICLE_NAMES[1:])
 # A wrong capital is a new fault. So a word that may or may not be a name gets an article only if it surely needs one.
 _SURE_OF_CASE, _SURE_OF_ARTICLE = 0.85, 0.99
-_FIRST_WIDE_BYTE, _FIRST_THREE_BYTES = 0xC0, 0xE0
+_END_OF_LATIN = 0x250  # As a code point.
+_LETTERS_READ = 4  # One more than the longest article has.
 
 
 def as_edits(
@@ -73,25 +75,26 @@ def _unpacked(packed: int) -> bytes:
 def _first_letter(data: Bytes, start: int, end: int) -> tuple[int, int]:
     """Return the first character and its end; or 0 in a word such as I, X-ray, McCoy or iPod, whose case is fixed."""
     code, after = int(data[start]), start + 1
-    if _FIRST_WIDE_BYTE <= code < _FIRST_THREE_BYTES:
-        code, after = (code & 0x1F) << 6 | data[after] & 0x3F, after + 1
-    is_plain = 65 <= code < 0x250 and data[start] < _FIRST_THREE_BYTES and after < end and data[after] >= 97
-    while is_plain and start + 1 < end and data[start + 1] != 45:
+    if utf8.FIRST_OF_TWO_BYTES <= code < utf8.FIRST_OF_THREE_BYTES:
+        code, after = (code & utf8.TWO_BYTE_PAYLOAD) << utf8.PAYLOAD_BITS | data[after] & utf8.PAYLOAD_MASK, after + 1
+    is_latin = utf8.CAPITAL_A <= code < _END_OF_LATIN and data[start] < utf8.FIRST_OF_THREE_BYTES
+    is_plain = is_latin and after < end and data[after] >= utf8.SMALL_A
+    while is_plain and start + 1 < end and data[start + 1] != utf8.HYPHEN:
         start += 1
-        is_plain = not 65 <= data[start] <= 90
+        is_plain = not utf8.CAPITAL_A <= data[start] <= utf8.CAPITAL_Z
     return (code, after) if is_plain else (0, after)
 
 
 @inline
 def _is_letter(byte: int) -> bool:
-    return 97 <= byte | 32 <= 122 or byte >= 0x80
+    return utf8.SMALL_A <= byte | utf8.SMALL_BIT <= utf8.SMALL_Z or byte >= utf8.FIRST_NON_ASCII
 
 
 @inline
 def _spells_article(data: Bytes, start: int, end: int) -> bool:
     letters = 0
-    for at in range(start, min(end, start + 4)):
-        letters = letters << 8 | data[at] | 32
+    for at in range(start, min(end, start + _LETTERS_READ)):
+        letters = letters << utf8.BYTE_BITS | data[at] | utf8.SMALL_BIT
     return letters in _ARTICLE_SPELLINGS
 
 
@@ -99,7 +102,7 @@ def _spells_article(data: Bytes, start: int, end: int) -> bool:
 def _seems_to_double(data: Bytes, start: Ints, end: Ints, flags: Flags, first: int, word: int) -> bool:
     """Tell whether an edit at token `first` would touch what looks like another article: type-A, "the .", a.m."""
     at = start[word]
-    while at < min(end[word], start[word] + 4) and _is_letter(data[at]):
+    while at < min(end[word], start[word] + _LETTERS_READ) and _is_letter(data[at]):
         at += 1
     if first == word and _spells_article(data, start[word], at):
         return True
@@ -108,7 +111,7 @@ def _seems_to_double(data: Bytes, start: Ints, end: Ints, flags: Flags, first: i
         if not flags[first] & PUNCTUATION:
             last = end[first] - (flags[first] & ABBREVIATION != 0)
             at = last
-            while at > max(start[first], last - 4) and _is_letter(data[at - 1]):
+            while at > max(start[first], last - _LETTERS_READ) and _is_letter(data[at - 1]):
                 at -= 1
             return _spells_article(data, at, last) and not flags[first] & PROTECTED
     return False

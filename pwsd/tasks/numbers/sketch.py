@@ -17,14 +17,17 @@ from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.vocabulary import SPACE_ENTITIES
 from pwsd.text import tokens as flag
+from pwsd.text import utf8
 from pwsd.text.tokens import Tokens
 
-_FIRST_CODE = 0x80
+_FIRST_CODE = utf8.FIRST_NON_ASCII
 _LOOK_BACK = 3  # Tokens. No number has more before its first digit.
 _LONGEST_COPY = 24  # Bytes of a token with digits.
 _BLANK, _BAR, _NEWLINE, _OPEN, _CLOSE, _OTHER, _CAPITALIZED, _WORD, _MARK, _HYPHEN, _STOP = b" |\n<>?Ww;-."
 _BULLETS = tuple(b"-*+")
-_ROMAN_LETTERS = sum(1 << letter - 64 for letter in b"IVXLC")
+_ROMAN_LETTERS = tuple(b"IVXLC")
+# The last bytes of the no-break space, of the last in the run of spaces from U+2000, and of the narrow no-break space.
+_NO_BREAK_END, _HAIR_SPACE_END, _NARROW_END = (space.encode()[-1] for space in "\u00a0\u200a\u202f")
 
 
 class Sketcher:
@@ -55,7 +58,7 @@ class Sketcher:
 
 @inline
 def _is_roman(data: Bytes, start: int, end: int) -> bool:
-    while start < end and data[start] >> 5 == 2 and _ROMAN_LETTERS >> (data[start] & 31) & 1:
+    while start < end and data[start] in _ROMAN_LETTERS:
         start += 1
     return start == end or (start == end - 1 and data[start] == _STOP)
 
@@ -63,9 +66,9 @@ def _is_roman(data: Bytes, start: int, end: int) -> bool:
 @inline
 def _is_one_blank(data: Bytes, at: int, length: int) -> bool:
     """Tell a plain, no-break or thin space from other gaps, such as a tab or a line separator."""
-    if length == 3 and data[at] == 0xE2:
-        return data[at + 2] <= 0x8A or data[at + 2] == 0xAF
-    return (length == 1 and data[at] == _BLANK) or (length == 2 and data[at + 1] == 0xA0)
+    if length == 3 and data[at] == utf8.PUNCTUATION_LEAD:
+        return data[at + 2] <= _HAIR_SPACE_END or data[at + 2] == _NARROW_END
+    return (length == 1 and data[at] == _BLANK) or (length == 2 and data[at + 1] == _NO_BREAK_END)
 
 
 @inline
@@ -100,7 +103,7 @@ def _fill(
             if flags[at] & flag.HAS_DIGIT and not code:
                 sketch[size], owner[size], size = _OPEN, at, size + 1
                 for byte in data[start[at] : min(end[at], start[at] + _LONGEST_COPY)]:
-                    sketch[size], size = byte if byte < 0x80 else _OTHER, size + 1
+                    sketch[size], size = byte if byte < utf8.FIRST_NON_ASCII else _OTHER, size + 1
                 code = _CLOSE
             plain = _MARK if flags[at] & flag.PUNCTUATION else _CAPITALIZED if flags[at] & flag.CAPITALIZED else _WORD
             sketch[size], owner[size], size = code or plain, at, size + 1

@@ -42,7 +42,8 @@ SHAPES = [
 ]
 ARTICLE_TAG, _EDGE = "<ARTICLE>", "<EDGE>"
 _NAMES = Strings.joined([Strings.of([_EDGE, ARTICLE_TAG, *SHAPES]), TAG_NAMES, TOPIC_NAMES])
-_SHAPE_HASHES, (_EDGE_HASH,) = hashes_of(SHAPES), hashes_of([_EDGE])
+_SHAPE_HASHES = hashes_of(SHAPES).reshape(2, 2, 2, -1)  # [hyphen before, hyphen after, opens, case]
+(_EDGE_HASH,) = hashes_of([_EDGE])
 _ARTICLE, _TAG_HASHES = len(Tag), np.append(TAG_HASHES, hashes_of([ARTICLE_TAG]))
 _NOUN, _VERB, _PREPOSITION = 1, 2, 3
 _ROLES = np.zeros(len(_TAG_HASHES), np.uint8)
@@ -142,7 +143,7 @@ def _fill_shapes(shapes: Hashes, places: Longs, flags: Flags, owner: Ints, names
         case = 2 if flags[at] & flag.ALL_CAPS else 1 if flags[at] & flag.CAPITALIZED else 0
         opens = flags[at] & flag.SENTENCE_START != 0
         before, after = at > 0 and owner[at - 1] == owner[at], at + 1 < len(owner) and owner[at + 1] == owner[at]
-        shapes[index] = names[case + 3 * opens + 6 * after + 12 * before]
+        shapes[index] = names[int(before), int(after), int(opens), case]
 
 
 @filling_kernel

@@ -9,11 +9,11 @@ from pwsd.kernels.hashing import HASH_START, hash_finish
 from pwsd.kernels.jit import kernel
 from pwsd.kernels.strings import Strings
 from pwsd.text import tokens as flag
+from pwsd.text import utf8
 from pwsd.text.characters import UPPER, character_table, fold, hash_character, read_character
 from pwsd.text.tokens import Tokens
 
 WHOLE = 1 << 30
-_HYPHEN, _APOSTROPHE = b"-'"
 _NEVER_CUT = flag.PROTECTED | flag.PUNCTUATION
 _NOT_INHERITED = flag.STARTS | flag.SPACE_BEFORE | flag.CAPITALIZED
 
@@ -40,10 +40,10 @@ def cut_into_pieces(tokens: Tokens) -> Pieces:
     fresh = np.flatnonzero((word == flag.NUM) | (end - start != (tokens.end - tokens.start).take(owner)))
     if len(fresh):
         spelled[fresh] = letter_hashes(data, start[fresh], end[fresh], WHOLE)
-        first_bytes = data[start[fresh]]
-        word[fresh] = np.where((word[fresh] == flag.NUM) | (first_bytes - np.uint8(48) < 10), flag.NUM, spelled[fresh])
+        opens_with_digit = data[start[fresh]] - np.uint8(utf8.ZERO) < 10
+        word[fresh] = np.where((word[fresh] == flag.NUM) | opens_with_digit, flag.NUM, spelled[fresh])
         later = fresh[start[fresh] != tokens.start[owner[fresh]]]
-        is_capital = (data[start[later]] < 0x80) & (table[data[start[later]]] & UPPER != 0)
+        is_capital = (data[start[later]] < utf8.FIRST_NON_ASCII) & (table[data[start[later]]] & UPPER != 0)
         flags[later] = flags[later] & ~np.uint16(_NOT_INHERITED) | is_capital * np.uint16(flag.CAPITALIZED)
     return Pieces(Tokens(tokens.batch, start, end, word, flags), owner, spelled)
 
@@ -62,7 +62,7 @@ def _letter_hashes(data: Bytes, start: Ints, end: Ints, letters: int, table: Int
             at, seen = stop, 0
             while at > start[span] and seen < left:
                 at -= 1
-                seen += data[at] & 0xC0 != 0x80
+                seen += data[at] & utf8.MARK_MASK != utf8.CONTINUATION_MARK
         while at < stop and left:
             _, code, at = read_character(data, at, stop, table)
             state, left = hash_character(state, code), left - 1
@@ -79,9 +79,10 @@ def _cut(starts: Ints, ends: Ints, owners: Ints, data: Bytes, start: Ints, end: 
         if not flags[token] & _NEVER_CUT:
             for at in range(begin + 1, stop - 1):
                 byte = data[np.uint64(at)]
-                if byte < 48 or byte == 0xE2:
+                if byte < utf8.ZERO or byte == utf8.PUNCTUATION_LEAD:
                     _, code, after = read_character(data, at, stop, table)
-                    if at > begin and after < stop - (code == _APOSTROPHE) and code in (_HYPHEN, _APOSTROPHE):
+                    is_joiner = code in (utf8.HYPHEN, utf8.APOSTROPHE)
+                    if is_joiner and at > begin and after < stop - (code == utf8.APOSTROPHE):
                         starts[count], ends[count], owners[count] = begin, at, token
                         begin, count = after, count + 1
         starts[count], ends[count], owners[count] = begin, stop, token
