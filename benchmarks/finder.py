@@ -24,7 +24,7 @@ def coverage(analysis: Analysis) -> dict[str, float]:
     has_article = analysis.article != 0
     return {
         "articles at a site, %": 100 * has_article[analysis.phrases.start].sum() / has_article.sum(),
-        "words per site": (~analysis.tokens.has(PUNCTUATION)).sum() / len(analysis.phrases),
+        "words per site": (~analysis.tokens.has(PUNCTUATION)).sum() / len(analysis.phrases.start),
     }
 
 

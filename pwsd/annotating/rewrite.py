@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,18 @@ _COLUMNS = ("start", "end", "label", "probability", "replacement")
 _OPENING_ARTICLES = ("the ", "a ", "an ")
 
 
+class _Spans(NamedTuple):
+    start: Ints
+    end: Ints
+    replacement: Ints
+
+
 def rewrite(batch: Batch, annotations: Sequence[Annotations]) -> Strings:
     """Return each text with the edits made, and without the batch's context."""
     edits, _ = in_text_order(annotations)
     texts, new = batch.texts, edits.replacements
-    spans = edits.start, edits.end, edits.replacement
-    return Strings(*_rewrite(texts.data, texts.offsets, batch.context, *spans, new.data, new.offsets))
+    spans = _Spans(edits.start, edits.end, edits.replacement)
+    return Strings(*_rewrite(texts.data, texts.offsets, batch.context, spans, new.data, new.offsets))
 
 
 def select(annotations: Annotations, chosen: Mask | Longs | slice) -> Annotations:
@@ -88,8 +95,9 @@ def append_bytes(target: Bytes, size: int, source: Bytes, start: int, end: int) 
 
 @kernel
 def _rewrite(
-    data: Bytes, offsets: Longs, context: int, start: Ints, end: Ints, replacement: Ints, new: Bytes, new_offsets: Longs
+    data: Bytes, offsets: Longs, context: int, spans: _Spans, new: Bytes, new_offsets: Longs
 ) -> tuple[Bytes, Longs]:
+    start, end, replacement = spans
     room = len(data)
     for place in replacement:
         room += new_offsets[place + 1] - new_offsets[place] if place >= 0 else 0

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,21 @@ from pwsd.english.network import Network, row_table
 from pwsd.english.phrases import Phrases, find_phrases, word_rules
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, strip_articles
 from pwsd.formats.language import Language
-from pwsd.kernels.arrays import Bytes, Ints, Mask
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Mask
 from pwsd.text.tokens import Tokens
+
+
+class WordColumns(NamedTuple):
+    """An `Analysis` as a kernel takes it."""
+
+    data: Bytes
+    start: Ints
+    end: Ints
+    word: Hashes
+    flags: Flags
+    entry: Ints
+    tag: Bytes
+    notes: Bytes
 
 
 @dataclass(frozen=True)
@@ -29,6 +43,10 @@ class Analysis(Lookup):
     phrases: Phrases
     article_token: Ints  # The place in `tokens` of the article before each word, or -1.
     notes: Bytes
+
+    @cached_property
+    def columns(self) -> WordColumns:
+        return WordColumns(*self.words.columns, self.entry, self.tag, self.notes)
 
     @cached_property
     def article(self) -> Bytes:

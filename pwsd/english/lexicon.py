@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,16 @@ from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.simd import prefetch
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.text import utf8
-from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
+from pwsd.text.tokens import (
+    CAPITALIZED,
+    HAS_DIGIT,
+    HYPHENATED,
+    PROTECTED,
+    PUNCTUATION,
+    SENTENCE_START,
+    TokenColumns,
+    Tokens,
+)
 
 FALLBACK_LEVELS = 7  # The last part of a hyphenated word, with and without its hyphen, then ever shorter endings.
 BARE_LAST_PART = 1
@@ -28,6 +38,16 @@ _SMALL_SHAPE, _CAPITAL_SHAPE, _DIGIT_SHAPE, _MARK_SHAPE = range(1, 5)
 _WITH_HYPHEN = 4  # Added to a shape.
 (_OF,) = hashes_of(["of"])
 _LOOK_AHEAD = 16
+
+
+class LexiconColumns(NamedTuple):
+    """A `Lexicon` as a kernel takes it."""
+
+    slots: Hashes  # Of its index.
+    keys: Hashes
+    fine_class: NDArray[np.uint16]
+    capital_percent: Bytes
+    singular_entry: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +93,10 @@ class Lexicon:
     def stem_entry(self) -> Ints:
         return self._mapping(self.stems)
 
+    @cached_property
+    def columns(self) -> LexiconColumns:
+        return LexiconColumns(self.index.slots, self.keys, self.fine_class, self.capital_percent, self.singular_entry)
+
     def _mapping(self, pairs: Ints) -> Ints:
         entries = np.arange(len(self.keys), dtype=np.int32)
         entries[pairs[:, 0]] = pairs[:, 1]
@@ -82,8 +106,7 @@ class Lexicon:
         """Return each token's entry. Where `notes` says that a capital was masked, give the word its usual case."""
         entries = np.empty(len(tokens), np.int32)
         notes = np.zeros(len(tokens), np.uint8) if notes is None else notes
-        columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.word, tokens.flags
-        _find_entries(entries, *columns, notes, self.index.slots, self.capital_percent)
+        _find_entries(entries, tokens.columns, notes, self.index.slots, self.capital_percent)
         return entries
 
 
@@ -146,17 +169,8 @@ def entry_for_capitals(data: Bytes, start: int, end: int, flags: int, slots: Has
 
 
 @filling_kernel
-def _find_entries(
-    entries: Ints,
-    data: Bytes,
-    start: Ints,
-    end: Ints,
-    word: Hashes,
-    flags: Flags,
-    notes: Bytes,
-    slots: Hashes,
-    capital_percent: Bytes,
-) -> None:
+def _find_entries(entries: Ints, tokens: TokenColumns, notes: Bytes, slots: Hashes, capital_percent: Bytes) -> None:
+    data, start, end, word, flags = tokens
     for at in range(len(word)):
         coming = np.uint64(min(at + _LOOK_AHEAD, len(word) - 1))
         prefetch(slots, word[coming] & np.uint64(len(slots) - 1))

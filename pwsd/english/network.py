@@ -40,7 +40,8 @@ class Network:
         """Given the result of `row_table`, return each word's tag, and [word, output]."""
         tags, logits = np.empty(len(flags), np.uint8), np.empty((len(flags), OUTPUTS), np.int8)
         rows = np.empty((len(flags) + 1) * (1 + WORDS_BEFORE) + _LOOK_AHEAD, np.uint16)
-        _predict(tags, logits, rows, table, entries, flags, self.weights, self.output_weights, self.output_biases)
+        _lay_out_rows(rows, table, entries, flags)
+        _predict(tags, logits, rows, flags, self.weights, self.output_weights, self.output_biases)
         return tags, logits
 
 
@@ -52,18 +53,8 @@ def row_table(lexicon: Lexicon, own_rows: Ints) -> Rows:
 
 
 @filling_kernel
-def _predict(
-    tags: Bytes,
-    logits: Logits,
-    rows: Rows,
-    table: Rows,
-    entries: Ints,
-    flags: Flags,
-    weights: NDArray[np.int8],
-    output_weights: NDArray[np.int16],
-    output_biases: Ints,
-) -> None:
-    """First lay out the words' rows, with enough of row 0 between sentences that no window holds two."""
+def _lay_out_rows(rows: Rows, table: Rows, entries: Ints, flags: Flags) -> None:
+    """List the words' rows, with enough of row 0 between sentences that no window holds two."""
     place = 0
     for at in range(len(flags)):
         prefetch(table, entries[np.uint64(min(at + 2 * _LOOK_AHEAD, len(flags) - 1))] * CASES)
@@ -76,6 +67,17 @@ def _predict(
     for step in range(_LOOK_AHEAD):
         rows[place + step] = 0
 
+
+@filling_kernel
+def _predict(
+    tags: Bytes,
+    logits: Logits,
+    rows: Rows,
+    flags: Flags,
+    weights: NDArray[np.int8],
+    output_weights: NDArray[np.int16],
+    output_biases: Ints,
+) -> None:
     place = -WORDS_BEFORE
     for at in range(len(flags)):
         place += WORDS_BEFORE * ((flags[at] & SENTENCE_START != 0) | (at == 0))

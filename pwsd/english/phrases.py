@@ -1,6 +1,6 @@
 """From the network's outputs to the noun phrases that could take an article."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,8 +33,7 @@ _DETERMINERS = sum(1 << tag for tag in (Tag.DETERMINER, Tag.POSSESSIVE_PRONOUN, 
 _ADJECTIVES = sum(1 << tag for tag in (Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.SUPERLATIVE, Tag.ORDINAL))
 
 
-@dataclass(frozen=True)
-class Phrases:
+class Phrases(NamedTuple):
     """Places among the words, in order of `start`. Phrases can overlap, and then mostly share their head."""
 
     start: Ints
@@ -42,9 +41,6 @@ class Phrases:
     last: Ints  # The head, or the number after a name: "Apollo 11".
     confidence: Floats  # That an article stands before `start`, judged from the nearest words alone.
     phrase_probability: Floats  # That a phrase starts here at all, with or without an article.
-
-    def __len__(self) -> int:
-        return len(self.start)
 
 
 def word_rules(lexicon: Lexicon) -> Bytes:
@@ -59,9 +55,9 @@ def word_rules(lexicon: Lexicon) -> Bytes:
 def find_phrases(flags: Flags, entries: Ints, rules: Bytes, tags: Bytes, logits: Logits) -> Phrases:
     places, probabilities = np.empty((3, len(flags)), np.int32), np.empty((2, len(flags)), np.float32)
     count = _find_starts(places[0], flags, entries, rules, tags, logits)
-    (start, head, last), (confidence, phrase_probability) = places[:, :count], probabilities[:, :count]
-    _complete_phrases(head, last, confidence, phrase_probability, start, flags, tags, logits, _PROBABILITIES)
-    return Phrases(start, head, last, confidence, phrase_probability)
+    phrases = Phrases(*places[:, :count], *probabilities[:, :count])
+    _complete_phrases(phrases, flags, tags, logits, _PROBABILITIES)
+    return phrases
 
 
 @filling_kernel
@@ -87,18 +83,9 @@ def _find_starts(starts: Ints, flags: Flags, entries: Ints, rules: Bytes, tags: 
 
 
 @filling_kernel
-def _complete_phrases(
-    heads: Ints,
-    lasts: Ints,
-    confidence: Floats,
-    phrase_probability: Floats,
-    starts: Ints,
-    flags: Flags,
-    tags: Bytes,
-    logits: Logits,
-    probabilities: Floats,
-) -> None:
+def _complete_phrases(phrases: Phrases, flags: Flags, tags: Bytes, logits: Logits, probabilities: Floats) -> None:
     """The head is the word that the phrase most probably reaches and ends at."""
+    starts, heads, lasts, confidence, phrase_probability = phrases
     for phrase in range(len(starts)):
         start = head = at = np.int64(starts[phrase])
         best, reach = np.float32(0), np.float32(1)

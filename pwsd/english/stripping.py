@@ -25,6 +25,7 @@ from pwsd.text.tokens import (
     SPACE_BEFORE,
     STARTS,
     TAG,
+    TokenColumns,
     Tokens,
 )
 
@@ -52,13 +53,11 @@ class Stripped:
 
 def strip_articles(tokens: Tokens) -> Stripped:
     """Drop articles and markup. A capital that only shows a word's place in the sentence is cleared."""
-    room = len(tokens)
-    start, end, source, article_token = (np.empty(room, np.int32) for _ in range(4))
-    word, flags, notes = np.empty(room, np.uint64), np.empty(room, np.uint16), np.empty(room, np.uint8)
-    given = tokens.start, tokens.end, tokens.word, tokens.flags
-    count = _strip(start, end, word, flags, source, notes, article_token, *given, _LETTER_NEIGHBOURS)
-    words = Tokens(tokens.batch, start[:count], end[:count], word[:count], flags[:count])
-    _mask_shouting(words.flags, notes, start, end)
+    kept, notes = TokenColumns.unfilled(tokens.batch.texts.data, len(tokens)), np.empty(len(tokens), np.uint8)
+    source, article_token = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
+    count = _strip(kept, source, notes, article_token, tokens.columns, _LETTER_NEIGHBOURS)
+    words = kept.first(count, tokens.batch)
+    _mask_shouting(words.flags, notes, words.start, words.end)
     return Stripped(words, source[:count], notes[:count], article_token[:count])
 
 
@@ -89,19 +88,9 @@ def _is_article(word: Hashes, flags: Flags, at: int, before: int, opens: bool, l
 
 @filling_kernel
 def _strip(
-    new_start: Ints,
-    new_end: Ints,
-    new_word: Hashes,
-    new_flags: Flags,
-    source: Ints,
-    notes: Bytes,
-    article_token: Ints,
-    start: Ints,
-    end: Ints,
-    word: Hashes,
-    flags: Flags,
-    letter_neighbours: Hashes,
+    kept: TokenColumns, source: Ints, notes: Bytes, article_token: Ints, tokens: TokenColumns, letter_neighbours: Hashes
 ) -> int:
+    _, start, end, word, flags = tokens
     count = before = in_sentence = note = 0
     inherited = article_at = -1  # What the tokens dropped since the last word hand on.
     opens = True
@@ -129,7 +118,7 @@ def _strip(
             quotes = this in (OPENING_DOUBLE_QUOTE, OPENING_SINGLE_QUOTE) and word[before] in (_COMMA, _COLON)
             opens = quotes or (flag & CLOSING != 0 and in_sentence <= 2 and end[before] - start[before] <= 2)  # "1)"
         place = np.uint64(count)
-        new_start[place], new_end[place], new_word[place], new_flags[place] = start[at], end[at], this, flag
+        kept.start[place], kept.end[place], kept.word[place], kept.flags[place] = start[at], end[at], this, flag
         source[place], notes[place], article_token[place] = at, note, article_at
         count, in_sentence, before, note, inherited, article_at = count + 1, in_sentence + 1, at, 0, -1, -1
     return count

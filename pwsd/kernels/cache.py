@@ -6,7 +6,7 @@ Numba's own cache watches only a kernel's own file, trusts whatever it reads, an
 import hashlib
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import EnumType
 from functools import cache
@@ -56,7 +56,8 @@ class KernelCache(NullCache):
         """Where the kernel may lie. The name covers all that decides its code, and not where pwsd is installed."""
         function = self._function
         made_for = sys.implementation.cache_tag, numba.__version__, np.__version__, context.codegen().magic_tuple()
-        described = repr((function.__module__, str(signature), made_for, _CONFIG.BOUNDSCHECK)).encode()
+        arguments = str(signature), _fields(signature)
+        described = repr((function.__module__, arguments, made_for, _CONFIG.BOUNDSCHECK)).encode()
         key = xxh3_128_hexdigest(b"\0".join([described, _file_digest(_JIT_OPTIONS), *_ingredients(function)]))
         own = Path(function.__code__.co_filename).with_name("__pycache__")
         folders = [Path(_CONFIG.CACHE_DIR, "pwsd")] if _CONFIG.CACHE_DIR else []
@@ -67,6 +68,12 @@ class KernelCache(NullCache):
 def _announce_compiling() -> None:
     if sys.stderr is not None:
         print("Compiling pwsd's kernels; this happens once for each install.", file=sys.stderr, flush=True)
+
+
+def _fields(kinds: Iterable[Any]) -> list[Any]:
+    """Return the fields of the named tuples among some types. A type's name leaves them out, but they decide code."""
+    tuples: Iterator[Any] = (kind for kind in kinds if isinstance(kind, numba.types.BaseTuple))
+    return [(getattr(kind, "instance_class", None), getattr(kind, "fields", None), _fields(kind)) for kind in tuples]
 
 
 def _ingredients(function: Any) -> Iterator[bytes]:
@@ -80,7 +87,9 @@ def _ingredients(function: Any) -> Iterator[bytes]:
         if helper := getattr(value, "py_func", None) or getattr(value, "_defn", None):
             yield from _ingredients(helper) if helper is not function else ()
         elif isinstance(value, np.ndarray):
-            yield value.tobytes()
+            yield repr((value.dtype, value.shape)).encode() + value.tobytes()
+        elif isinstance(value, type) and issubclass(value, tuple):
+            yield repr(getattr(value, "_fields", ())).encode()
         elif isinstance(value, EnumType):
             yield repr(list(value)).encode()
         elif isinstance(value, int | float | bytes | str | tuple | np.generic):

@@ -5,7 +5,7 @@ that was seen with one label only, is in no pair.
 """
 
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -117,31 +117,31 @@ def _pair_keys(
     return keys
 
 
+class _Matches(NamedTuple):
+    """Each single rule at each site, in the order of the sites."""
+
+    site: Ints
+    single: Ints
+    by_single: Longs  # The matches' places, in the order of their rules.
+    site_end: Longs  # For each site, the place after its last match.
+
+
 def _count_pairs(singles: Ints, label: Longs, to_beat: Doubles, settings: BuildSettings) -> Longs:
     """Return rows of (first single, second single, label, count), given the singles of each site, padded with -1."""
     singles = np.sort(singles, axis=1)
     sizes = (singles >= 0).sum(axis=1)
     site, single, site_end = np.arange(len(label), dtype=np.int32).repeat(sizes), singles[singles >= 0], sizes.cumsum()
-    arguments = np.argsort(single, kind="stable"), site, single, site_end, label, to_beat
+    matches, alpha = _Matches(site, single, np.argsort(single, kind="stable"), site_end), float(settings.alpha)
     rows = np.empty((4, len(site)), np.int64)
-    while (size := _fill_pairs(rows, *arguments, float(settings.alpha), settings.min_rule_count)) > rows.shape[1]:
+    while (size := _fill_pairs(rows, matches, label, to_beat, alpha, settings.min_rule_count)) > rows.shape[1]:
         rows = np.empty((4, size), np.int64)
     return rows[:, :size]
 
 
 @kernel
-def _fill_pairs(
-    rows: Longs,
-    by_single: Longs,
-    site: Ints,
-    single: Ints,
-    site_end: Longs,
-    label: Longs,
-    to_beat: Doubles,
-    alpha: float,
-    least: int,
-) -> int:
+def _fill_pairs(rows: Longs, matches: _Matches, label: Longs, to_beat: Doubles, alpha: float, least: int) -> int:
     """Count the partners of one single at a time. Return the number of rows, also of those that found no room."""
+    site, single, by_single, site_end = matches
     counts, totals = np.zeros(to_beat.shape, np.int32), np.zeros(len(to_beat), np.int32)
     labels = to_beat.shape[1]
     partners, met, size = np.empty(len(to_beat) + 1, np.int64), 0, 0

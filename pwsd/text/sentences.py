@@ -6,7 +6,7 @@ capitalized article after an abbreviation ("in the U.K. The dog"), which is all 
 
 import numpy as np
 
-from pwsd.kernels.arrays import Bytes, Flags, Hashes
+from pwsd.kernels.arrays import Flags, Hashes
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.key_index import KeyIndex, place_of
 from pwsd.kernels.strings import hashes_of
@@ -51,23 +51,23 @@ _LISTS = {
     _OPENS_SENTENCES: _SENTENCE_OPENERS,
     _ARTICLE: ["a", "an", "the"],
 }
-LISTED_WORDS = KeyIndex.of(hashes_of(word for words in _LISTS.values() for word in words)).slots
-LISTED_KINDS = np.array([NOT_LISTED, *(kind for kind, words in _LISTS.items() for _ in words)], np.uint8)
+_LISTED_WORDS = KeyIndex.of(hashes_of(word for words in _LISTS.values() for word in words)).slots
+_LISTED_KINDS = np.array([NOT_LISTED, *(kind for kind, words in _LISTS.items() for _ in words)], np.uint8)
 _PERIOD, _LEFT_BRACKET = hashes_of(".[")
 
 
 def mark_sentences(tokens: Tokens) -> None:
     """Add SENTENCE_START wherever a sentence starts within a line."""
-    _mark_sentences(tokens.flags, tokens.word, LISTED_WORDS, LISTED_KINDS)
+    _mark_sentences(tokens.flags, tokens.word)
 
 
 @inline
-def listed_kind(listed_words: Hashes, listed_kinds: Bytes, word: np.uint64) -> int:
-    return listed_kinds[place_of(listed_words, word) + 1]
+def listed_kind(word: np.uint64) -> int:
+    return _LISTED_KINDS[place_of(_LISTED_WORDS, word) + 1]
 
 
 @filling_kernel
-def _mark_sentences(flags: Flags, word: Hashes, listed_words: Hashes, listed_kinds: Bytes) -> None:
+def _mark_sentences(flags: Flags, word: Hashes) -> None:
     count, reached = len(flags), 0
     for mark in range(count):
         if not flags[mark] & (FULL_STOP | ABBREVIATION | PROTECTED):
@@ -92,7 +92,7 @@ def _mark_sentences(flags: Flags, word: Hashes, listed_words: Hashes, listed_kin
 
         telling, capital, has_article = first, 0, False
         while telling < min(first + 6, count - 1) and not flags[telling + 1] & SENTENCE_START:
-            if listed_kind(listed_words, listed_kinds, word[telling]) == _ARTICLE:
+            if listed_kind(word[telling]) == _ARTICLE:
                 capital |= flags[telling] & CAPITALIZED
                 has_article = True
             elif not (flags[telling] & (OPENING | CURRENCY_SIGN) or word[telling] == TAG):
@@ -101,8 +101,8 @@ def _mark_sentences(flags: Flags, word: Hashes, listed_words: Hashes, listed_kin
         capitalized = capital or flags[telling] & CAPITALIZED
 
         if flags[last_mark] & ABBREVIATION:
-            kind = listed_kind(listed_words, listed_kinds, word[last_mark])
-            opens = not has_article and listed_kind(listed_words, listed_kinds, word[telling]) == _OPENS_SENTENCES
+            kind = listed_kind(word[last_mark])
+            opens = not has_article and listed_kind(word[telling]) == _OPENS_SENTENCES
             ends = kind != NEVER_FINAL and capitalized != 0 and (capital != 0 or opens or kind == OFTEN_FINAL)
         elif word[last_mark] == _PERIOD and first == last_mark + 1:
             ends = not flags[first] & (FULL_STOP | CLOSING)

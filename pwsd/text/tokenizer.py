@@ -7,7 +7,7 @@ Letters and digits joined by hyphens, full stops or apostrophes are one token, a
 import numpy as np
 
 from pwsd.formats.batch import Batch
-from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs
+from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs
 from pwsd.kernels.hashing import HASH_START, hash_finish, hash_step
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.text import characters, utf8
@@ -27,8 +27,8 @@ from pwsd.text.characters import (
 )
 from pwsd.text.letters import RUN, read_letters
 from pwsd.text.protected import protected_spans
-from pwsd.text.sentences import BEFORE_NUMBERS, LISTED_KINDS, LISTED_WORDS, NOT_LISTED, listed_kind, mark_sentences
-from pwsd.text.tokens import Tokens
+from pwsd.text.sentences import BEFORE_NUMBERS, NOT_LISTED, listed_kind, mark_sentences
+from pwsd.text.tokens import TokenColumns, Tokens
 
 _CAPITAL_I, _N, _T = b"Int"
 _EM_DASH = ord("—")
@@ -39,14 +39,10 @@ _NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
 
 def tokenize(batch: Batch) -> Tokens:
     texts = batch.texts
-    room = len(texts.data)  # A token for each byte. Pages that stay untouched cost nothing.
-    start, end = np.empty(room, np.int32), np.empty(room, np.int32)
-    word, flags = np.empty(room, np.uint64), np.empty(room, np.uint16)
+    found = TokenColumns.unfilled(texts.data, len(texts.data))  # Pages that stay untouched cost nothing.
     new_line = flag.LINE_START if batch.wrapped else flag.LINE_START | flag.SENTENCE_START
-    tables = character_table(), LISTED_WORDS, LISTED_KINDS
     spans, span_words = protected_spans(texts)
-    count = _scan(start, end, word, flags, texts.data, texts.offsets, new_line, spans, span_words, *tables)
-    tokens = Tokens(batch, start[:count], end[:count], word[:count], flags[:count])
+    tokens = found.first(_scan(found, texts.offsets, new_line, spans, span_words, character_table()), batch)
     mark_sentences(tokens)
     return tokens
 
@@ -129,20 +125,8 @@ def _mark_flags(kind: int, after_gap: bool, before_gap: bool) -> int:
 
 
 @filling_kernel
-def _scan(
-    starts: Ints,
-    ends: Ints,
-    words: Hashes,
-    token_flags: Flags,
-    data: Bytes,
-    offsets: Longs,
-    new_line: int,
-    spans: Longs,
-    span_words: Hashes,
-    table: Ints,
-    listed_words: Hashes,
-    listed_kinds: Bytes,
-) -> int:
+def _scan(found: TokenColumns, offsets: Longs, new_line: int, spans: Longs, span_words: Hashes, table: Ints) -> int:
+    data, starts, ends, words, token_flags = found
     count = span = 0
     for text in range(len(offsets) - 1):
         at, text_end, pending = offsets[text], offsets[text + 1], _NEW_DOCUMENT
@@ -170,7 +154,7 @@ def _scan(
                 word = hash_finish(state) if state else flag.NUM
                 if end < stop and data[np.uint64(end)] == utf8.PERIOD and state:
                     dotted = hash_finish(hash_step(state, utf8.PERIOD))
-                    listed = listed_kind(listed_words, listed_kinds, dotted)
+                    listed = listed_kind(dotted)
                     following = end + 1 + (end + 1 < stop and data[end + 1] == utf8.BLANK)
                     has_number = following < stop and utf8.ZERO <= data[following] <= utf8.NINE
                     if listed == BEFORE_NUMBERS and not has_number:

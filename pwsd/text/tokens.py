@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from pwsd.formats.batch import Batch
-from pwsd.kernels.arrays import Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, copy_spans, hashes_of
@@ -46,6 +48,24 @@ _STAND_IN_HASHES = hashes_of(STAND_INS)
 ) = _STAND_IN_HASHES
 
 
+class TokenColumns(NamedTuple):
+    """`Tokens` as a kernel takes them."""
+
+    data: Bytes
+    start: Ints
+    end: Ints
+    word: Hashes
+    flags: Flags
+
+    @classmethod
+    def unfilled(cls, data: Bytes, room: int) -> TokenColumns:
+        start, end = np.empty(room, np.int32), np.empty(room, np.int32)
+        return cls(data, start, end, np.empty(room, np.uint64), np.empty(room, np.uint16))
+
+    def first(self, count: int, batch: Batch) -> Tokens:
+        return Tokens(batch, self.start[:count], self.end[:count], self.word[:count], self.flags[:count])
+
+
 @dataclass(frozen=True)
 class Tokens:
     """Token `i` is the bytes `batch.texts.data[start[i]:end[i]]`. Tokens are in order and never overlap."""
@@ -58,6 +78,10 @@ class Tokens:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    @cached_property
+    def columns(self) -> TokenColumns:
+        return TokenColumns(self.batch.texts.data, self.start, self.end, self.word, self.flags)
 
     def text(self, index: int) -> str:
         """Return one token as it is written."""

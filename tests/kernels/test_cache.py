@@ -21,6 +21,26 @@ def compute(value):
     return np.full(1, plus(value) * FACTOR)
 print(compute(1)[0], bool(compute.stats.cache_hits), "numba.np.linalg" in sys.modules)
 """
+_TUPLES = """
+from collections import namedtuple
+Pair = namedtuple("Pair", "{}")
+Box = namedtuple("Box", "pair")
+"""
+_TUPLE_KERNELS = """
+from helper import Box, Pair
+from pwsd.kernels.jit import kernel
+@kernel
+def given(pair):
+    return pair.low
+@kernel
+def nested(box):
+    return box.pair.low
+@kernel
+def made():
+    return Pair(low=1, high=2)[0]
+pair = Pair(low=1, high=2)
+print(given(pair), nested(Box(pair)), made(), sum(len(one.stats.cache_hits) for one in (given, nested, made)))
+"""
 # Modes would not stop root.
 _READ_ONLY = """
 import os, runpy, sys
@@ -50,6 +70,14 @@ def test_a_cached_kernel_loads_without_the_compiler_until_a_helper_or_constant_c
     assert run(2, 1) == "4 True False\n"
     assert run(2, 2) == "6 False True\n"
     assert run(3, 2) == "9 False True\n"
+
+
+def test_a_kernel_is_compiled_again_when_another_file_reorders_the_fields_of_its_tuple(tmp_path):
+    (tmp_path / "kernel.py").write_text(_TUPLE_KERNELS)
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    for fields, printed in ("low high", b"1 1 1 0\n"), ("low high", b"1 1 1 3\n"), ("high low", b"1 1 2 0\n"):
+        (tmp_path / "helper.py").write_text(_TUPLES.format(fields))
+        assert subprocess.check_output([sys.executable, "-B", tmp_path / "kernel.py"], env=environment) == printed
 
 
 def test_a_truncated_kernel_is_compiled_again(run, tmp_path):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pwsd.kernels.arrays import Floats, Ints, Longs, Mask
-from pwsd.kernels.jit import inline, kernel
+from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.simd import prefetch
 from pwsd.scorers.refined.softmax import fill_softmax, softmax
 
@@ -32,6 +32,17 @@ class Problem(NamedTuple):
     candidates: Ints  # [site, candidate], padded with -1.
 
 
+class _State(NamedTuple):
+    """What descent changes."""
+
+    weights: Floats  # [row]
+    live: Mask  # [row]
+    totals: Floats  # [label]; this and the rest serve one site at a time.
+    slopes: Floats  # [label]
+    sums: Floats  # [candidate]
+    present: Ints  # [feature]: the entries that dropout leaves.
+
+
 def fit_rows(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats]) -> Floats:
     """Return a weight for each row, fitted to the chosen sites. `gold` holds each site's right column.
 
@@ -47,11 +58,13 @@ def fit_rows(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Fl
 def _descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> Floats:
     random = np.random.default_rng(0)
     weights, live = np.zeros(len(problem.label), np.float32), np.zeros(len(problem.label), np.bool_)
+    sums, present = np.zeros(problem.candidates.shape[1], np.float32), np.zeros(len(rates), np.int32)
+    state = _State(weights, live, _for_each_label(problem), _for_each_label(problem), sums, present)
     kept = random.random((_DROPOUT_PATTERNS, len(rates))) >= np.where(rates > 0, _DROPOUT, 1)
     passes = min(max(_STEPS // max(len(chosen), 1), _FEWEST_PASSES), _MOST_PASSES)
     for done in range(passes):
         slowed = rates * np.float32(1 - done / passes)
-        _one_pass(*problem, weights, live, gold, random.permutation(chosen), kept, slowed, _MARGIN)
+        _one_pass(state, problem, gold, random.permutation(chosen), kept, slowed)
     return weights
 
 
@@ -75,21 +88,20 @@ def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Se
 
 def sums_of(problem: Problem, weights: Floats) -> Floats:
     """Return [site, candidate]: the summed weights."""
-    return _all_sums(*problem, weights)
+    sums = np.zeros(problem.candidates.shape, np.float32)
+    _fill_sums(sums, problem, weights, _for_each_label(problem))
+    return sums
+
+
+def _for_each_label(problem: Problem) -> Floats:
+    """The last place is the one that -1 reaches, for a label without a kind."""
+    return np.zeros(len(problem.kinds) + 1, np.float32)
 
 
 @inline
-def _add_up(
-    first: Ints,
-    label: Ints,
-    kinds: Ints,
-    entries: Ints,
-    candidates: Ints,
-    weights: Floats,
-    totals: Floats,
-    sums: Floats,
-) -> int:
+def _add_up(problem: Problem, entries: Ints, candidates: Ints, weights: Floats, totals: Floats, sums: Floats) -> int:
     """Fill one site's `sums` and return its number of candidates. `totals` is scratch, a place for each label."""
+    first, label, kinds = problem.first, problem.label, problem.kinds
     count = 0
     while count < len(candidates) and candidates[count] >= 0:
         totals[candidates[count]] = totals[kinds[candidates[count]]] = 0
@@ -107,40 +119,24 @@ def _add_up(
     return count
 
 
-@kernel
-def _all_sums(first: Ints, label: Ints, kinds: Ints, entries: Ints, candidates: Ints, weights: Floats) -> Floats:
-    sums = np.zeros(candidates.shape, np.float32)
-    totals = np.zeros(len(kinds) + 1, np.float32)  # The last place, which -1 reaches, stays 0.
-    for site in range(len(entries)):
-        _add_up(first, label, kinds, entries[site], candidates[site], weights, totals, sums[site])
-    return sums
+@filling_kernel
+def _fill_sums(sums: Floats, problem: Problem, weights: Floats, totals: Floats) -> None:
+    for site in range(len(sums)):
+        _add_up(problem, problem.entries[site], problem.candidates[site], weights, totals, sums[site])
 
 
-@kernel
-def _one_pass(
-    first: Ints,
-    label: Ints,
-    kinds: Ints,
-    entries: Ints,
-    candidates: Ints,
-    weights: Floats,
-    live: Mask,
-    gold: Longs,
-    order: Longs,
-    kept: Mask,
-    rates: Floats,
-    margin: float,
-) -> None:
+@filling_kernel
+def _one_pass(state: _State, problem: Problem, gold: Longs, order: Longs, kept: Mask, rates: Floats) -> None:
     """A row moves only once a site has shown its label, so that rows which only held-out sites made stay at 0."""
-    totals, slopes = np.zeros(len(kinds) + 1, np.float32), np.zeros(len(kinds) + 1, np.float32)
-    sums, present = np.zeros(candidates.shape[1], np.float32), np.zeros(len(rates), np.int32)
+    weights, live, totals, slopes, sums, present = state
+    first, label, kinds, entries, candidates = problem
     for step in range(len(order)):
         site = order[step]
         own, right = candidates[site], gold[site]
         for feature in range(len(rates)):
             present[feature] = entries[site, feature] if kept[step % len(kept), feature] else -1
-        count = _add_up(first, label, kinds, present, own, weights, totals, sums)
-        sums[right] -= margin
+        count = _add_up(problem, present, own, weights, totals, sums)
+        sums[right] -= _MARGIN
         fill_softmax(sums, sums, count)
         if sums[right] > 1 - _NEGLIGIBLE:
             continue

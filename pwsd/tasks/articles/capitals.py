@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pwsd.english.analysis import Analysis
-from pwsd.english.lexicon import CAPITAL_CONTEXTS, capital_context, entry_for_capitals
+from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.lexicon import CAPITAL_CONTEXTS, LexiconColumns, capital_context, entry_for_capitals
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.formats.language import Language, read_edition
 from pwsd.kernels.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
@@ -67,12 +67,9 @@ def name_chances(analysis: Analysis, language: Language, places: Longs, is_defin
 
 def weight_places(analysis: Analysis, places: Longs, is_definite: Mask) -> Ints:
     """Return [word, feature]: which weights add up to the log-odds of a capital."""
-    words, lexicon = analysis.words, analysis.lexicon
-    found = np.empty((len(places), len(_PARTS)), np.int32)
-    columns = words.batch.texts.data, words.start, words.end, words.word, words.flags, analysis.notes, analysis.entry
-    tables = lexicon.index.slots, lexicon.capital_percent, _PRIOR_OF_PERCENT, _PARTS
-    clues = np.empty(len(_CLUES), np.uint64)
-    _fill_places(found, clues, places, is_definite, paragraph_flag(words.batch), *columns, *tables)
+    found, clues = np.empty((len(places), len(_PARTS)), np.int32), np.empty(len(_CLUES), np.uint64)
+    paragraph_start = paragraph_flag(analysis.words.batch)
+    _fill_places(found, clues, places, is_definite, paragraph_start, analysis.columns, analysis.lexicon.columns)
     return found
 
 
@@ -141,18 +138,11 @@ def _fill_places(
     places: Longs,
     is_definite: Mask,
     paragraph_start: int,
-    data: Bytes,
-    start: Ints,
-    end: Ints,
-    word: Hashes,
-    flags: Flags,
-    notes: Bytes,
-    entries: Ints,
-    slots: Hashes,
-    capital_percent: Bytes,
-    prior_of_percent: Longs,
-    parts: Longs,
+    words: WordColumns,
+    lexicon: LexiconColumns,
 ) -> None:
+    data, start, end, word, flags, entries, _, notes = words
+    slots, capital_percent = lexicon.slots, lexicon.capital_percent
     for index in range(len(places)):
         at = places[index]
         entry = int(place_of(slots, word[at]))
@@ -176,17 +166,17 @@ def _fill_places(
         clues[_NEXT] = word[at + 1] if ahead else np.uint64(0)
         clues[_SECOND] = word[at + 2] if ahead > 1 else np.uint64(0)
         clues[_AFTER_NAME] = word[after] if _in_sentence(flags, after) else np.uint64(0)
-        clues[_PRIOR] = prior_of_percent[capital_percent[entry, context]]
-        clues[_LONE_PRIOR] = prior_of_percent[capital_percent[entry, 0]]
+        clues[_PRIOR] = _PRIOR_OF_PERCENT[capital_percent[entry, context]]
+        clues[_LONE_PRIOR] = _PRIOR_OF_PERCENT[capital_percent[entry, 0]]
         clues[_RARITY] = rarity
-        clues[_NEXT_PRIOR] = prior_of_percent[capital_percent[entries[at + 1], 0]] if ahead else 0
+        clues[_NEXT_PRIOR] = _PRIOR_OF_PERCENT[capital_percent[entries[at + 1], 0]] if ahead else 0
         clues[_SHAPE] = flags[at + 1] & _SHAPE_FLAGS | context if ahead else _NO_SHAPE
         clues[_SHAPES] = shapes
         clues[_PLACE] = place
         clues[_ARTICLE] = is_definite[index]
         clues[_SEEN], clues[_NEXT_SEEN] = _mentions(at, paragraph_start, start, word, flags, notes)
-        for feature in range(len(parts)):
+        for feature in range(len(_PARTS)):
             key = mix(HASH_START, np.uint64(feature))
-            for clue in parts[feature]:
+            for clue in _PARTS[feature]:
                 key = mix(key, clues[clue]) if clue >= 0 else key
             found[index, feature] = key & np.uint64(WEIGHT_COUNT - 1)

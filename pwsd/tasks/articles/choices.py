@@ -1,14 +1,16 @@
 """From a scorer's probabilities to the article that each phrase gets."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis
+from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import ARTICLE_BITS
 from pwsd.english.tags import Tag
 from pwsd.features.sites import Sites
-from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints, Longs, Mask
+from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.scorers.base import Scorer
 from pwsd.text.tokens import CURRENCY_SIGN, OPENING
@@ -17,6 +19,12 @@ NONE, INDEFINITE, DEFINITE = range(3)
 KIND_OF_ARTICLE = np.array([NONE, INDEFINITE, INDEFINITE, DEFINITE], np.uint8)
 _KIND_OF_LABEL = {"none": NONE, "a/an": INDEFINITE, "a": INDEFINITE, "an": INDEFINITE, "the": DEFINITE}
 _PLURAL_NOUN, _NUMBER = int(Tag.PLURAL_NOUN), int(Tag.NUMBER)
+
+
+class Changes(NamedTuple):
+    places: Longs  # The words whose article changes.
+    kinds: Bytes
+    sureness: Floats  # The new kind's chance.
 
 
 def kind_chances(analysis: Analysis, phrases: Longs, sites: Sites, scorer: Scorer) -> Floats:
@@ -38,17 +46,12 @@ def _kinds(scorer: Scorer, labels: bytes) -> Floats:
     return np.eye(3, dtype=np.float32)[[_KIND_OF_LABEL[name] for name in names]]
 
 
-def choose(analysis: Analysis, phrases: Longs, chances: Floats, least: float | None) -> tuple[Longs, Bytes, Floats]:
-    """Return the words whose article changes, each with its new kind and that kind's chance.
-
-    The best change is made if its chance is over `least` or, without one, over that of what is written.
-    """
+def choose(analysis: Analysis, phrases: Longs, chances: Floats, least: float | None) -> Changes:
+    """Make each phrase's best change if its chance is over `least` or, without one, over that of what is written."""
     room = len(phrases)
-    places, kinds, sureness = np.empty(room, np.int64), np.empty(room, np.uint8), np.empty(room, np.float32)
-    found = phrases, analysis.phrases.start, analysis.phrases.head, chances
-    columns = analysis.words.flags, analysis.notes, KIND_OF_ARTICLE
-    count = _choose(places, kinds, sureness, *found, *columns, -1.0 if least is None else least)
-    return places[:count], kinds[:count], sureness[:count]
+    changes = Changes(np.empty(room, np.int64), np.empty(room, np.uint8), np.empty(room, np.float32))
+    count = _choose(changes, phrases, chances, -1.0 if least is None else least, analysis.phrases, analysis.columns)
+    return Changes(changes.places[:count], changes.kinds[:count], changes.sureness[:count])
 
 
 def has_plural_head(analysis: Analysis, phrases: Longs) -> Mask:
@@ -56,23 +59,12 @@ def has_plural_head(analysis: Analysis, phrases: Longs) -> Mask:
 
 
 @filling_kernel
-def _choose(
-    places: Longs,
-    kinds: Bytes,
-    sureness: Floats,
-    phrases: Longs,
-    starts: Ints,
-    heads: Ints,
-    chances: Floats,
-    flags: Flags,
-    notes: Bytes,
-    kind_of_article: Bytes,
-    least: float,
-) -> int:
+def _choose(changes: Changes, phrases: Longs, chances: Floats, least: float, found: Phrases, words: WordColumns) -> int:
+    (places, kinds, sureness), flags = changes, words.flags
     count, last_head = 0, -1  # Of the last insertion.
     for site in range(len(phrases)):
-        start, head = starts[phrases[site]], heads[phrases[site]]
-        written = kind_of_article[notes[start] & ARTICLE_BITS]
+        start, head = found.start[phrases[site]], found.head[phrases[site]]
+        written = KIND_OF_ARTICLE[words.notes[start] & ARTICLE_BITS]
         one, other = (written + 1) % 3, (written + 2) % 3
         best = one if chances[site, one] > chances[site, other] else other
         chance = chances[site, best]

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis
+from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import ARTICLE_BITS, THE
 from pwsd.english.tags import Tag
-from pwsd.kernels.arrays import Bytes, Doubles, Flags, Floats, Ints, Longs, Mask
+from pwsd.kernels.arrays import Doubles, Flags, Floats, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.tasks.articles.choices import KIND_OF_ARTICLE, NONE
 from pwsd.tasks.articles.reach import paragraph_flag, reach
@@ -48,10 +49,8 @@ def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: fl
 
     Where no slip could reach the chance `least`, what is written is taken as meant.
     """
-    found, words, meant = analysis.phrases, analysis.words, np.zeros_like(chances)
-    phrase_columns = found.start, found.head, found.confidence, found.phrase_probability
-    word_columns = words.start, words.flags, analysis.notes, paragraph_flag(words.batch)
-    _fill_meant(meant, phrases, chances, least, *phrase_columns, *word_columns, KIND_OF_ARTICLE, SLIP_ODDS, _EVIDENCE)
+    meant, paragraph_start = np.zeros_like(chances), paragraph_flag(analysis.words.batch)
+    _fill_meant(meant, phrases, chances, least, analysis.phrases, analysis.columns, paragraph_start)
     return meant
 
 
@@ -74,23 +73,17 @@ def _fill_meant(
     phrases: Longs,
     chances: Floats,
     least: float,
-    starts: Ints,
-    heads: Ints,
-    confidence: Floats,
-    is_phrase: Floats,
-    offsets: Ints,
-    flags: Flags,
-    notes: Bytes,
+    found: Phrases,
+    words: WordColumns,
     paragraph_start: int,
-    kind_of_article: Bytes,
-    slip_odds: Doubles,
-    evidence: Doubles,
 ) -> None:
+    starts, heads, _, confidence, is_phrase = found
+    flags, notes = words.flags, words.notes
     for site, phrase in enumerate(phrases):
-        written = kind_of_article[notes[starts[phrase]] & ARTICLE_BITS]
+        written = KIND_OF_ARTICLE[notes[starts[phrase]] & ARTICLE_BITS]
         own, slips = chances[site, written], 0.0
         for kind in range(3):
-            slips += chances[site, kind] * slip_odds[written, kind]
+            slips += chances[site, kind] * SLIP_ODDS[written, kind]
         meant[site, written] = 1
         if slips <= least * (own + slips):
             continue
@@ -99,16 +92,16 @@ def _fill_meant(
             continue
 
         # The writer is as likely careful as a learner, until the phrases in reach tell which.
-        first, end = reach(int(starts[phrase]), paragraph_start, offsets, flags)
+        first, end = reach(int(starts[phrase]), paragraph_start, words.start, flags)
         other, log_odds = phrase, 0.0
         while other > 0 and starts[other - 1] >= first:
             other -= 1
         while other < len(starts) and starts[other] < end:
             has_article, step = notes[starts[other]] & ARTICLE_BITS != 0, round(confidence[other] * _CONFIDENCE_STEPS)
-            log_odds += evidence[int(has_article), step] * (flags[heads[other]] & CAPITALIZED == 0)
+            log_odds += _EVIDENCE[int(has_article), step] * (flags[heads[other]] & CAPITALIZED == 0)
             other += 1
         factor *= _CAREFUL_FACTOR + (1 - _CAREFUL_FACTOR) / (1 + np.exp(-log_odds))
 
         for kind in range(3):
-            odds = 1.0 if kind == written else factor * slip_odds[written, kind]
+            odds = 1.0 if kind == written else factor * SLIP_ODDS[written, kind]
             meant[site, kind] = chances[site, kind] * odds / (own + factor * slips)

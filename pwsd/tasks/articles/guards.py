@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis
+from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
 from pwsd.english.tags import Tag
-from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
+from pwsd.kernels.arrays import Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import CAPITALIZED, PLACEHOLDER, SENTENCE_START
@@ -31,11 +32,10 @@ def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool, lea
     A phrase without an article is left out if the finder's confidence in one is below `least_confidence`.
     """
     phrases, words = analysis.phrases, analysis.words
-    chosen = np.empty(len(phrases), np.int64)
-    columns = words.word, words.flags, analysis.notes, analysis.tag, english
+    chosen = np.empty(len(phrases.start), np.int64)
     first = phrases.start.searchsorted(words.start.searchsorted(words.batch.context)) if words.batch.context else 0
-    found = phrases.start, phrases.head, phrases.confidence >= least_confidence
-    return chosen[: _find_editable(chosen, int(first), *(found + columns), _ENDS_NO_PHRASE, keep_articles)]
+    is_likely = phrases.confidence >= least_confidence
+    return chosen[: _find_editable(chosen, int(first), phrases, is_likely, analysis.columns, english, keep_articles)]
 
 
 def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
@@ -68,19 +68,9 @@ def can_follow_article(analysis: Analysis, place: int) -> bool:
 
 @filling_kernel
 def _find_editable(
-    chosen: Longs,
-    first: int,
-    starts: Ints,
-    heads: Ints,
-    is_likely: Mask,
-    word: Hashes,
-    flags: Flags,
-    notes: Bytes,
-    tags: Bytes,
-    english: Mask,
-    ends_no_phrase: Mask,
-    keep_articles: bool,
+    chosen: Longs, first: int, phrases: Phrases, is_likely: Mask, words: WordColumns, english: Mask, keep_articles: bool
 ) -> int:
+    starts, heads, notes = phrases.start, phrases.head, words.notes
     count = 0
     for phrase in range(first, len(starts)):
         start, head = starts[phrase], heads[phrase]
@@ -92,10 +82,10 @@ def _find_editable(
                 is_free &= notes[inside] & ARTICLE_BITS == 0
             for other in range(max(phrase - _NEIGHBOURS, 0), phrase):
                 is_free &= (heads[other] != head) | (notes[starts[other]] & ARTICLE_BITS == 0)
-            if not flags[start] & SENTENCE_START:
+            if not words.flags[start] & SENTENCE_START:
                 before = start - 1
-                is_free &= word[before] != PLACEHOLDER  # It may stand for a number or a determiner.
-                is_free &= (notes[before] & ARTICLE_BITS == 0) | (not ends_no_phrase[tags[before]])
+                is_free &= words.word[before] != PLACEHOLDER  # It may stand for a number or a determiner.
+                is_free &= (notes[before] & ARTICLE_BITS == 0) | (not _ENDS_NO_PHRASE[words.tag[before]])
         chosen[count] = phrase
         count += is_free
     return count

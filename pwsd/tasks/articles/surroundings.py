@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis
+from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.lexicon import LexiconColumns
 from pwsd.english.lookup import FINE_CLASS_HASHES, FINE_CLASS_NAMES
 from pwsd.english.tags import Tag
 from pwsd.formats.batch import LOOK_BACK_BYTES
@@ -36,11 +37,10 @@ class Surroundings:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Surroundings:
-        words, lexicon = analysis.words, analysis.lexicon
+        words = analysis.words
         views, places = np.empty((3, len(words)), np.uint64), np.empty((len(words), SPEAKER + 1), np.int32)
         lemmas, recent = np.empty(len(words), np.uint64), np.full(_RECENT_SLOTS, -1, np.int32)
-        known = analysis.entry, lexicon.keys, lexicon.singular_entry, lexicon.fine_class
-        _fill_views(views, lemmas, words.word, words.flags, analysis.tag, *known, FINE_CLASS_HASHES, _TAG_HASHES)
+        _fill_views(views, lemmas, analysis.columns, analysis.lexicon.columns, FINE_CLASS_HASHES, _TAG_HASHES)
         _fill_places(places, recent, words.word, lemmas, words.flags, analysis.tag)
         return cls(views, places)
 
@@ -58,24 +58,15 @@ def ends_in_stop(last: int, flags: Flags) -> bool:
 
 @filling_kernel
 def _fill_views(
-    views: Hashes,
-    lemmas: Hashes,
-    word: Hashes,
-    flags: Flags,
-    tags: Bytes,
-    entries: Ints,
-    keys: Hashes,
-    singular_entry: Ints,
-    fine_class: Flags,
-    class_hashes: Hashes,
-    tag_hashes: Hashes,
+    views: Hashes, lemmas: Hashes, words: WordColumns, lexicon: LexiconColumns, class_hashes: Hashes, tag_hashes: Hashes
 ) -> None:
+    word, flags, keys = words.word, words.flags, lexicon.keys
     for at in range(len(word)):
-        entry = np.uint32(entries[at])
+        entry = np.uint32(words.entry[at])
         case = max(flags[at] & CAPITALIZED != 0, 2 * (flags[at] & ALL_CAPS != 0))
-        views[WORD, at], views[CLASS, at] = word[at], class_hashes[fine_class[entry]]
-        views[TAG, at] = tag_hashes[np.uint32(tags[at] * len(_CASES) + case)]
-        singular = keys[np.uint32(singular_entry[entry])]
+        views[WORD, at], views[CLASS, at] = word[at], class_hashes[lexicon.fine_class[entry]]
+        views[TAG, at] = tag_hashes[np.uint32(words.tag[at] * len(_CASES) + case)]
+        singular = keys[np.uint32(lexicon.singular_entry[entry])]
         lemmas[at] = singular if keys[entry] == word[at] else word[at]
 
 

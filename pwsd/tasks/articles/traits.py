@@ -20,7 +20,7 @@ from pwsd.tasks.articles.surroundings import (
     ends_in_stop,
     in_reach,
 )
-from pwsd.text.tokens import CAPITALIZED, HYPHENATED, LINE_START
+from pwsd.text.tokens import CAPITALIZED, HYPHENATED, LINE_START, TokenColumns
 
 _SIZES = ("1-WORD", "2-WORDS", "3-WORDS", "LONG")
 _ARTICLE_STEPS = 16
@@ -56,8 +56,7 @@ def fill_traits(
     values: Hashes, analysis: Analysis, around: Surroundings, first: Ints, head: Ints, chances: Floats
 ) -> None:
     """Fill [trait, site]. `chances` holds the finder's two probabilities: of an article, and of a phrase."""
-    words = analysis.words
-    _fill_traits(values, _HASHES, first, head, chances, around.places, words.word, words.flags, words.start)
+    _fill_traits(values, _HASHES, first, head, chances, around.places, analysis.words.columns)
 
 
 @inline
@@ -123,16 +122,9 @@ def _seen_as(head: int, mention: int, places: Ints, word: Hashes, flags: Flags) 
 
 @filling_kernel
 def _fill_traits(
-    values: Hashes,
-    names: Hashes,
-    firsts: Ints,
-    heads: Ints,
-    chances: Floats,
-    places: Ints,
-    word: Hashes,
-    flags: Flags,
-    start: Ints,
+    values: Hashes, names: Hashes, firsts: Ints, heads: Ints, chances: Floats, places: Ints, words: TokenColumns
 ) -> None:
+    _, start, _, word, flags = words
     for site in range(len(firsts)):
         first, head = firsts[site] + 0, heads[site] + 0
         opening = places[first, SENTENCE_FIRST]

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from pwsd.text.tokens import (
     PUNCTUATION,
     SENTENCE_START,
     SPACE_BEFORE,
+    TokenColumns,
 )
 
 _LABELS = Strings.of(ARTICLE_NAMES)
@@ -36,19 +38,32 @@ _END_OF_LATIN = 0x250  # As a code point.
 _LETTERS_READ = 4  # One more than the longest article has.
 
 
+class _Wanted(NamedTuple):
+    """The articles to write."""
+
+    places: Longs
+    articles: Bytes
+    probability: Floats
+    name_chance: Doubles  # That the word keeps its capital.
+
+
+class _Edits(NamedTuple):
+    start: Ints
+    end: Ints
+    packed: Ints
+
+
 def as_edits(
     analysis: Analysis, language: Language, places: Longs, articles: Bytes, probability: Floats
 ) -> Annotations:
     """Put these articles, as places in ARTICLE_NAMES, before these words, in place of any that stand there."""
-    tokens = analysis.tokens
     name_chance = np.zeros(len(places))
     opening = (analysis.notes[places] & (OPENS_SENTENCE | ARTICLE_BITS) == OPENS_SENTENCE).nonzero()[0]
     if len(opening):
         name_chance[opening] = name_chances(analysis, language, places[opening], articles[opening] == THE)
-    start, end, packed = (np.empty(len(places), np.int32) for _ in range(3))
-    word_columns = analysis.source, analysis.article_token, analysis.notes
-    token_columns = tokens.batch.texts.data, tokens.start, tokens.end, tokens.flags
-    if _fill_edits(start, end, packed, places, articles, probability, name_chance, *(word_columns + token_columns)):
+    wanted = _Wanted(places, articles, probability, name_chance)
+    start, end, packed = edits = _Edits(*(np.empty(len(places), np.int32) for _ in _Edits._fields))
+    if _fill_edits(edits, wanted, analysis.source, analysis.article_token, analysis.notes, analysis.tokens.columns):
         made = packed != _NO_EDIT
         start, end, packed, articles, probability = (
             column[made] for column in (start, end, packed, articles, probability)
@@ -119,22 +134,11 @@ def _seems_to_double(data: Bytes, start: Ints, end: Ints, flags: Flags, first: i
 
 @filling_kernel
 def _fill_edits(
-    starts: Ints,
-    ends: Ints,
-    packed: Ints,
-    places: Longs,
-    articles: Bytes,
-    probability: Floats,
-    name_chance: Doubles,
-    source: Ints,
-    article_token: Ints,
-    notes: Bytes,
-    data: Bytes,
-    start: Ints,
-    end: Ints,
-    flags: Flags,
+    edits: _Edits, wanted: _Wanted, source: Ints, article_token: Ints, notes: Bytes, tokens: TokenColumns
 ) -> int:
     """Return how many of the edits cannot be made."""
+    places, articles, probability, name_chance = wanted
+    data, start, end, _, flags = tokens
     refused = 0
     for edit in range(len(places)):
         word, old, note = source[places[edit]], article_token[places[edit]], notes[places[edit]]
@@ -169,6 +173,6 @@ def _fill_edits(
                 new, last = letter << _LETTER_SHIFT, letter_end
         if _seems_to_double(data, start, end, flags, word if old < 0 else old, word):
             new = _NO_EDIT
-        starts[edit], ends[edit], packed[edit] = first, last, new
+        edits.start[edit], edits.end[edit], edits.packed[edit] = first, last, new
         refused += new == _NO_EDIT
     return refused

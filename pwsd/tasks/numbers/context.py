@@ -89,6 +89,15 @@ def _plan(slots: tuple[str, ...]) -> _Plan:
     return _Plan(own_slots, own_facts, columns, max(heights.values()), lexicon_rows)
 
 
+class _Neighbours(NamedTuple):
+    """[place, site]: the token there or else the span, or -1; and its word and flags."""
+
+    token: Ints
+    span: Ints
+    word: Hashes
+    flags: Flags
+
+
 class _Surroundings:
     """[place, site] columns, for the places in the order L1, R1, L2, R2 and so on."""
 
@@ -98,8 +107,8 @@ class _Surroundings:
         self._listed = word_kinds(numbers.language["kinds.json"])
         self._token, self._span = np.full((2, plan.rows, len(chosen)), -1, np.int32)
         self._word, self._flags = np.zeros(self._token.shape, np.uint64), np.zeros(self._token.shape, np.uint16)
-        found = self._token, self._span, self._word, self._flags
-        _walk(*found, chosen, spans.first, spans.last, spans.tokens.word, spans.tokens.flags)
+        found = _Neighbours(self._token, self._span, self._word, self._flags)
+        _walk(found, chosen, spans.first, spans.last, spans.tokens.word, spans.tokens.flags)
         self._is_looked_up = self._token[: plan.lexicon_rows] >= 0
 
     def column(self, name: str) -> Hashes:
@@ -203,18 +212,9 @@ def _clear_repeats(values: Hashes) -> None:
 
 
 @filling_kernel
-def _walk(
-    token: Ints,
-    span: Ints,
-    word: Hashes,
-    flag: Flags,
-    chosen: Longs,
-    first: Ints,
-    last: Ints,
-    words: Hashes,
-    flags: Flags,
-) -> None:
+def _walk(found: _Neighbours, chosen: Longs, first: Ints, last: Ints, words: Hashes, flags: Flags) -> None:
     """Note the token or the other span at each place around the chosen spans, as far as the sentence goes."""
+    token, span, word, flag = found
     for site in range(len(chosen)):
         for side in range(2):
             step = 2 * side - 1

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.arrays import Bytes, Hashes, Ints
 from pwsd.kernels.hashing import hash_span
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.key_index import KeyIndex, place_of
@@ -18,7 +18,7 @@ from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.vocabulary import SPACE_ENTITIES
 from pwsd.text import tokens as flag
 from pwsd.text import utf8
-from pwsd.text.tokens import Tokens
+from pwsd.text.tokens import TokenColumns, Tokens
 
 _FIRST_CODE = utf8.FIRST_NON_ASCII
 _LOOK_BACK = 3  # Tokens. No number has more before its first digit.
@@ -52,7 +52,7 @@ class Sketcher:
         data = tokens.batch.texts.data
         room = len(data) + 3 * len(tokens) + 1  # Pages that stay untouched cost nothing.
         sketch, owner = np.empty(room, np.uint8), np.empty(room, np.int32)
-        size = _fill(sketch, owner, data, tokens.start, tokens.end, tokens.flags, self._words.slots, self._codes)
+        size = _fill(sketch, owner, tokens.columns, self._words.slots, self._codes)
         return sketch[:size].tobytes(), owner
 
 
@@ -81,9 +81,8 @@ def _code_of(data: Bytes, start: int, end: int, flags: int, words: Hashes, codes
 
 
 @filling_kernel
-def _fill(
-    sketch: Bytes, owner: Ints, data: Bytes, start: Ints, end: Ints, flags: Flags, words: Hashes, codes: Bytes
-) -> int:
+def _fill(sketch: Bytes, owner: Ints, tokens: TokenColumns, words: Hashes, codes: Bytes) -> int:
+    data, start, end, _, flags = tokens
     size, drawn = 0, -2  # The last token in the sketch.
     for anchor in range(len(flags)):
         if not flags[anchor] & (flag.HAS_DIGIT | flag.CAPITALIZED) or anchor <= drawn:

@@ -20,7 +20,7 @@ from pwsd.tasks.senses.features import BAG
 from pwsd.tasks.senses.pieces import Pieces, letter_hashes
 from pwsd.tasks.senses.topics import TOPIC_NAMES, topics_of
 from pwsd.text import tokens as flag
-from pwsd.text.tokens import Tokens
+from pwsd.text.tokens import TokenColumns, Tokens
 
 _BAG_WORDS = len(BAG) // 2
 _PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after")
@@ -86,7 +86,7 @@ def describe(
     words, owner = pieces.words, pieces.owner
     tags = sentences.token_tags().take(owner)
     places = np.full((len(_PLACES), len(first)), -1, np.int32)
-    _find_places(places, words.word, words.flags, words.start, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
+    _find_places(places, words.columns, _ROLES.take(tags), first, last, _FUNCTION_WORD_SLOTS)
     at, rows = _distinct_places(places, len(words))
     near = words.at(at)
     known = look_up(near, sentences.language)
@@ -147,10 +147,9 @@ def _fill_shapes(shapes: Hashes, places: Longs, flags: Flags, owner: Ints, names
 
 
 @filling_kernel
-def _find_places(
-    places: Ints, word: Hashes, flags: Flags, start: Ints, roles: Bytes, first: Ints, last: Ints, skipped: Hashes
-) -> None:
+def _find_places(places: Ints, words: TokenColumns, roles: Bytes, first: Ints, last: Ints, skipped: Hashes) -> None:
     """Fill [`_PLACES`, site]. Only the bag reaches past the sentence, and only back to the start of its line."""
+    _, start, _, word, flags = words
     for site in range(len(first)):
         places[_TARGET, site] = first[site]
         for side in range(2):

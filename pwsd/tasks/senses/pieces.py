@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
+from pwsd.kernels.arrays import Bytes, Hashes, Ints
 from pwsd.kernels.hashing import HASH_START, hash_finish
-from pwsd.kernels.jit import kernel
+from pwsd.kernels.jit import filling_kernel, kernel
 from pwsd.kernels.strings import Strings
 from pwsd.text import tokens as flag
 from pwsd.text import utf8
 from pwsd.text.characters import UPPER, character_table, fold, hash_character, read_character
-from pwsd.text.tokens import Tokens
+from pwsd.text.tokens import TokenColumns, Tokens
 
 WHOLE = 1 << 30
 _NEVER_CUT = flag.PROTECTED | flag.PUNCTUATION
@@ -33,7 +33,7 @@ def cut_into_pieces(tokens: Tokens) -> Pieces:
     data, table = tokens.batch.texts.data, character_table()
     room = len(data)  # Pages that stay untouched cost nothing.
     start, end, owner = np.empty((3, room), np.int32)
-    count = _cut(start, end, owner, data, tokens.start, tokens.end, tokens.flags, table)
+    count = _cut(start, end, owner, tokens.columns, table)
     start, end, owner = start[:count], end[:count], owner[:count]
     word, flags = tokens.word.take(owner), tokens.flags.take(owner)
     spelled = word.copy()
@@ -70,9 +70,10 @@ def _letter_hashes(data: Bytes, start: Ints, end: Ints, letters: int, table: Int
     return hashes
 
 
-@kernel
-def _cut(starts: Ints, ends: Ints, owners: Ints, data: Bytes, start: Ints, end: Ints, flags: Flags, table: Ints) -> int:
+@filling_kernel
+def _cut(starts: Ints, ends: Ints, owners: Ints, tokens: TokenColumns, table: Ints) -> int:
     """An apostrophe before a last single letter, as in "n't", is no place to cut."""
+    data, start, end, _, flags = tokens
     count = 0
     for token in range(len(start)):
         begin, stop = start[token] + 0, end[token] + 0
