@@ -11,7 +11,7 @@ from pwsd.model.model import Model
 from pwsd.pipelines import RunOptions, build_model
 from pwsd.scorers.refined.count_codes import held_out_codes
 from pwsd.scorers.refined.descent import Descent
-from pwsd.scorers.refined.worth import add_worth
+from pwsd.scorers.refined.importance import add_importance
 from tests.made_text import tokens_of
 from tests.pipelines.dumps import as_jsonl, contents, prose, write
 
@@ -43,7 +43,7 @@ def test_the_layers_compute_what_numpy_does_and_the_same_in_any_batch(sites):
 
 def test_the_gradient_is_the_slope_of_the_loss():
     descent, chosen, codes, gold = made_batch(6)
-    gradient = descent.step(chosen, codes, gold, pace=0).gradient.sum(axis=0)
+    gradient = descent.step(chosen, codes, gold, learning_rate=0).gradient.sum(axis=0)
     bias = descent.network.layers[0][-1]
 
     def loss():
@@ -56,14 +56,14 @@ def test_the_gradient_is_the_slope_of_the_loss():
         bias[unit] -= 1e-5
 
 
-def test_an_entry_that_decides_is_worth_more_than_one_that_does_not():
+def test_an_entry_that_decides_is_more_important_than_one_that_does_not():
     descent, chosen, codes, gold = made_batch(256)
     codes[:, 0] = 60 * np.eye(4, dtype=np.int8)[gold]
     for _ in range(60):
-        lesson = descent.step(chosen, codes, gold, pace=0.3)
-    worth = np.zeros(2, np.float32)
-    add_worth(worth, np.tile(np.array([0, 1], np.int32), (256, 1)), descent.network, lesson)
-    assert worth[0] > 5 * worth[1] > 0
+        examples = descent.step(chosen, codes, gold, learning_rate=0.3)
+    importance = np.zeros(2, np.float32)
+    add_importance(importance, np.tile(np.array([0, 1], np.int32), (256, 1)), descent.network, examples)
+    assert importance[0] > 5 * importance[1] > 0
 
 
 def test_held_out_sites_leave_no_trace_in_their_codes():

@@ -1,4 +1,4 @@
-"""Fit the refined scorer on a corpus's passages, and choose the rows that are worth keeping."""
+"""Fit the refined scorer on a corpus's passages, and choose the rows to keep."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -46,16 +46,16 @@ def fit_row_weights(task: Task, shards: Sequence[Shard], stored: Sequence[Stored
 def fit_and_prune(
     task: Task, shards: Sequence[Shard], stored: Sequence[StoredPassage], limit: int, advance: Callable[[float], None]
 ) -> tuple[Learned, list[Mask]]:
-    """Fit the network. Return it, and for each shard the rows of the `limit` entries that are worth most."""
+    """Fit the network. Return it, and for each shard the rows of the `limit` most important entries."""
     assert task.design.network
     table, sizes = _dense_table(shards)
     release_free_memory()
-    learned, worth = fit_network(table, task.design.network, _chosen(task, stored), advance)
-    worth[table.index.find(all_sites_key())] = np.inf
+    learned, importance = fit_network(table, task.design.network, _chosen(task, stored), advance)
+    importance[table.index.find(all_sites_key())] = np.inf
     del table
     release_free_memory()
-    is_kept = np.zeros(len(worth), np.bool_)
-    is_kept[np.argsort(-worth, kind="stable")[:limit]] = True
+    is_kept = np.zeros(len(importance), np.bool_)
+    is_kept[np.argsort(-importance, kind="stable")[:limit]] = True
     by_shard = np.split(is_kept, np.cumsum([len(rows) for rows in sizes])[:-1])
     return learned, [np.repeat(kept, rows) for kept, rows in zip(by_shard, sizes, strict=True)]
 

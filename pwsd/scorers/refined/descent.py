@@ -18,8 +18,8 @@ _INITIAL_SPREAD = 0.004
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What a step saw at each site."""
+class Examples:
+    """A batch of sites, as a step saw them."""
 
     inputs: Floats  # The count codes.
     gradient: Floats  # Of the loss, at the first layer's output.
@@ -43,8 +43,8 @@ class Descent:
         self.network = Network(self._vectors, np.float32(1), layers, labels)
         self._history = np.full(vectors, _FIRST_HISTORY, np.float32)
 
-    def step(self, chosen: Ints, codes: Codes, gold: Ints, pace: float) -> Lesson:
-        """Learn from a batch of sites, at a share `pace` of the full rate."""
+    def step(self, chosen: Ints, codes: Codes, gold: Ints, learning_rate: float) -> Examples:
+        """Learn from a batch of sites, at a `learning_rate` from 0 to 1: the share of each part's peak rate."""
         *inputs, errors = self.network.activations(chosen, codes)
         errors[np.arange(len(gold)), gold] -= 1
         gradients = _output_gradients(self.network, inputs, errors)
@@ -52,9 +52,9 @@ class Descent:
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
-        step_adam(self._state, np.float32(pace * _LAYER_RATE))
-        step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(pace * _VECTOR_RATE))
-        return Lesson(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
+        step_adam(self._state, np.float32(learning_rate * _LAYER_RATE))
+        step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
+        return Examples(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
 
 
 def _output_gradients(network: Network, inputs: list[Floats], logit_gradient: Floats) -> list[Floats]:

@@ -15,8 +15,8 @@ from pwsd.kernels.strings import hashes_of
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.count_codes import Codes, held_out_codes
 from pwsd.scorers.refined.descent import Descent
+from pwsd.scorers.refined.importance import add_importance
 from pwsd.scorers.refined.network import Network, Vocabulary
-from pwsd.scorers.refined.worth import add_worth
 from pwsd.system.memory import release_free_memory
 
 _PASSES = 2  # With more, the vectors learn the sites by heart.
@@ -26,8 +26,8 @@ _SHUFFLED_SITES = 160_000
 _BATCH_SITES = 512
 _SHARE_WITHOUT_DISTANT = 0.1
 _WARM_UP_SHARE = 0.01
-# The network takes a missing entry for a rare one, so a frequent entry is worth something for its count alone.
-_WORTH_OF_A_COUNT = np.float32(0.0005)
+# The network takes a missing entry for a rare one, so a frequent entry has importance for its count alone.
+_IMPORTANCE_OF_A_COUNT = np.float32(0.0005)
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,13 @@ class DenseTable:
 def fit_network(
     table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], advance: Callable[[float], None]
 ) -> tuple[Learned, Floats]:
-    """Return the network and each entry's worth. `passages` come in an order that mixes the inputs."""
+    """Return the network and each entry's importance. `passages` come in an order that mixes the inputs."""
     random = np.random.default_rng(0)
     totals = table.counts[:, :-1].sum(axis=1, dtype=np.float32)
     sample = next(_rounds(passages, _SITES_FOR_THE_VOCABULARY))
     vocabulary = Vocabulary(inputs, _frequent_keys(table.index, totals, inputs, sample))
-    worth = np.multiply(totals, _WORTH_OF_A_COUNT, out=totals)
-    worth[table.index.find(vocabulary.keys)] = np.inf
+    importance = np.multiply(totals, _IMPORTANCE_OF_A_COUNT, out=totals)
+    importance[table.index.find(vocabulary.keys)] = np.inf
     descent = Descent(len(inputs.embedded) + len(vocabulary.keys), len(inputs.counted), len(table.labels), random)
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
     distant = np.array([inputs.embedded.index(feature) for feature in inputs.distant], np.int32)
@@ -75,14 +75,14 @@ def fit_network(
         chosen[np.ix_(np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), distant)] = distant
         for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
             done = (seen := seen + len(batch)) / (_PASSES * size)
-            pace = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
-            lesson = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], pace)
+            learning_rate = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
+            examples = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], learning_rate)
             if seen > (_PASSES - 1) * size:
-                add_worth(worth, entries.take(batch, axis=0), descent.network, lesson)
+                add_importance(importance, entries.take(batch, axis=0), descent.network, examples)
         del chosen, codes, entries
         release_free_memory()
         advance(done)
-    return _stored(descent.network, vocabulary.keys), worth
+    return _stored(descent.network, vocabulary.keys), importance
 
 
 def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
