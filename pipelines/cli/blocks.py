@@ -8,6 +8,7 @@ from threading import Thread
 
 from pwsd.errors import InputError
 from pwsd.formats.batch import Batch
+from pwsd.formats.signatures import COMPRESSED, wide_encoding
 from pwsd.kernels.strings import Strings
 from pwsd.text.context import context_after
 
@@ -16,11 +17,6 @@ _CHUNK_BYTES = 64 << 10
 _CHUNKS_IN_BLOCK = 8
 _FIRST_EMPTY_LINE = re.compile(rb"^[ \t\r]*\n", re.MULTILINE)
 _LAST_EMPTY_LINE = re.compile(rb".*^[ \t\r]*\n", re.MULTILINE | re.DOTALL)
-_WIDE_ENCODINGS = {
-    "UTF-32": re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff|[^\0]\0\0\0|\0\0\0[^\0]"),
-    "UTF-16": re.compile(rb"\xff\xfe|\xfe\xff|(?:[^\0]\0){2}|(?:\0[^\0]){2}"),
-}
-_COMPRESSED = re.compile(rb"\x1f\x8b|BZh.1AY|\xfd7zXZ|\x28\xb5\x2f\xfd")
 
 Read = Callable[[int], bytes]
 
@@ -67,11 +63,10 @@ class LineBatches:
 
     def _readable_lines(self, block: bytes) -> tuple[bytes, InputError | None]:
         if not self._lines:
-            if _COMPRESSED.match(block):
+            if COMPRESSED.match(block):
                 return b"", self._error(0, "the text is compressed; give it as a file whose name ends in its format")
-            for encoding, start in _WIDE_ENCODINGS.items():
-                if start.match(block):
-                    return b"", self._error(0, f"the text is {encoding}; {_conversion(encoding)}")
+            if wide := wide_encoding(block):
+                return b"", self._error(0, f"the text is {wide[0]}; {_conversion(wide[0])}")
         try:
             block.decode()
         except UnicodeDecodeError as error:

@@ -9,6 +9,7 @@ from pwsd.errors import InputError
 from pwsd.formats.files import split_compression
 from pwsd.formats.readers.base import Source
 from pwsd.formats.readers.decoding import UTF_8, as_utf8
+from pwsd.formats.signatures import ARCHIVE, COMPRESSED, PDF, wide_encoding
 
 LINE_FORMATS = ("text", "jsonl")  # They can be read from any line on.
 _HEAD_BYTES = 4096
@@ -31,15 +32,9 @@ _ARRAY = re.compile(rb"\s*\[\s*[]{\n]")
 _OBJECT_OF_MANY_LINES = re.compile(rb"\s*\{([^\n]*[,{[])?[ \t\r]*\n")
 _PARQUET = b"PAR1\x15"
 _NO_TEXT = {
-    "is compressed; end its name in .gz, .bz2, .xz or .zst, as fits": rb"\x1f\x8b|BZh.1AY|\xfd7zXZ|\x28\xb5\x2f\xfd",
-    "is an archive or an Office file; unpack it, save it as text, or give it alone as a .zip or .tar": (
-        rb"PK\x03\x04|7z\xbc|.{257}ustar(\0|  \0)"
-    ),
-    "is a PDF; save it as text": rb"%PDF-\d",
-    "is UTF-32; give --encoding utf-32": rb"\xff\xfe\0\0|\0\0\xfe\xff|([^\0]\0\0\0){2}|(\0\0\0[^\0]){2}",
-    "is UTF-16; give --encoding utf-16": rb"\xff\xfe|\xfe\xff",
-    "is UTF-16; give --encoding utf-16-le": rb"([^\0]\0){3}",
-    "is UTF-16; give --encoding utf-16-be": rb"(\0[^\0]){3}",
+    COMPRESSED: "is compressed; end its name in .gz, .bz2, .xz or .zst, as fits",
+    ARCHIVE: "is an archive or an Office file; unpack it, save it as text, or give it alone as a .zip or .tar",
+    PDF: "is a PDF; save it as text",
 }
 
 
@@ -68,9 +63,8 @@ def recognize(stream: io.BufferedReader, source: Source) -> tuple[str, io.Buffer
         return "parquet", stream
     decoded = as_utf8(stream, source) if named != "wet" else stream
     head = decoded.peek(_HEAD_BYTES)[:_HEAD_BYTES]
-    for cause, start in _NO_TEXT.items() if source.options.encoding == UTF_8 else ():
-        if re.match(start, head, re.DOTALL):
-            raise InputError(f"{source.path} {cause}.")
+    if source.options.encoding == UTF_8:
+        _check_is_text(head, source)
     shown = next((kind for kind, start in _BY_CONTENT.items() if start.match(head)), None)
     # WikiExtractor's output has no suffix of its own, so people give it .txt or .xml.
     if shown == "wikiextractor" and not source.options.input_format:
@@ -78,6 +72,14 @@ def recognize(stream: io.BufferedReader, source: Source) -> tuple[str, io.Buffer
     if named == "jsonl" and (shown == "json" or _spans_lines(head, source)):
         return "json", decoded
     return named or shown or "text", decoded
+
+
+def _check_is_text(head: bytes, source: Source) -> None:
+    for signature, cause in _NO_TEXT.items():
+        if signature.match(head):
+            raise InputError(f"{source.path} {cause}.")
+    if wide := wide_encoding(head):
+        raise InputError(f"{source.path} is {wide[0]}; give --encoding {wide[1]}.")
 
 
 def _spans_lines(head: bytes, source: Source) -> bool:
