@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NotRequired, TypedDict, Unpack
 
@@ -14,6 +15,7 @@ from pwsd.annotating.rewrite import rewrite
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.batch import Batch
 from pwsd.formats.files import AnyPath, path_list
+from pwsd.formats.grouping import up_to
 from pwsd.kernels.strings import Strings
 from pwsd.model.manifest import MANIFEST_NAME
 from pwsd.tasks.settings import JobOptions
@@ -163,13 +165,12 @@ def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
     """Yield groups that double in size, so that the first results come at once and the rest in bulk."""
     if isinstance(texts, str | bytes):
         raise TypeError("Give an iterable of texts, or call the function for one text.")
-    group: list[str] = []
-    size = limit = 0
-    for text in texts:
-        group.append(text)
-        size += _COST_OF_A_TEXT + (len(text) if isinstance(text, str) else limit)
-        if size >= limit:
-            yield group
-            group, size, limit = [], 0, min(2 * size, _BATCH_CHARACTERS)
-    if group:
+    remaining, limit = chain(texts), 0
+    while group := list(up_to(remaining, _cost, limit)):
         yield group
+        limit = min(2 * sum(map(_cost, group)), _BATCH_CHARACTERS)
+
+
+def _cost(text: object) -> int:
+    """What is no string ends its group, and so is refused at once."""
+    return _COST_OF_A_TEXT + len(text) if isinstance(text, str) else _BATCH_CHARACTERS

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from typing import Any, BinaryIO
 
 from pwsd.errors import InputError
 from pwsd.formats.checksums import digest
 from pwsd.formats.files import create, decompressed, open_raw, split_compression
+from pwsd.formats.grouping import up_to
 from pwsd.formats.inputs import Input
 from pwsd.formats.options import PART_BYTES, ReadOptions
 from pwsd.formats.readers import LINE_FORMATS, format_by_name, reader, recognize
@@ -83,11 +84,9 @@ def cut(whole: Piece) -> list[dict[str, Any]]:
     with source.open() as file:
         kind, stream = recognize(file, source)
         in_place = kind in LINE_FORMATS and stream.seekable()
-        offset, blocks = stream.tell() if in_place else 0, _blocks(kind, stream, source)
-        for number in count():
-            if (first := next(blocks, None)) is None:
-                break
-            taken = _up_to(_piece_bytes(whole.options, kind), chain([first], blocks))
+        offset, blocks = stream.tell() if in_place else 0, _until_aborted(_blocks(kind, stream, source))
+        for number, first in enumerate(blocks):
+            taken = up_to(chain([first], blocks), lambda block: block.size, _piece_bytes(whole.options, kind))
             sizes = [block.size for block in taken] if in_place else _copy(taken, replace(whole, number=number))
             start = (offset, first.lines[0], first.context.decode()) if in_place else None
             cuts.append({"size": sum(sizes), "blocks": len(sizes), "format": kind, "start": start})
@@ -138,12 +137,10 @@ def _piece_bytes(options: ReadOptions, input_format: str | None) -> int:
     return options.part_bytes // _SLOWNESS.get(input_format or "", 1)
 
 
-def _up_to(size: int, blocks: Iterator[Block]) -> Iterator[Block]:
+def _until_aborted(blocks: Iterator[Block]) -> Iterator[Block]:
     for block in blocks:
         stop_if_aborted()
         yield block
-        if (size := size - block.size) <= 0:
-            return
 
 
 def _copy(blocks: Iterator[Block], piece: Piece) -> list[int]:

@@ -1,7 +1,7 @@
 """Parquet: the input's columns, and the new ones after them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from typing import Any, BinaryIO
@@ -15,6 +15,7 @@ from pwsd.annotating.rewrite import rewrite
 from pwsd.annotating.writers.base import Annotated, Layout
 from pwsd.formats.batch import Places
 from pwsd.formats.files import create
+from pwsd.formats.grouping import grouped
 from pwsd.formats.json_shapes import Shape, table_of_objects
 from pwsd.formats.options import PARQUET_CODECS
 from pwsd.formats.parquet_footer import restore_types
@@ -28,7 +29,8 @@ _SPARK_TYPES = {pa.string(): "string", pa.int32(): "integer", pa.float64(): "dou
 
 
 def write(path: str, blocks: Iterable[Annotated], layout: Layout) -> None:
-    groups = _row_groups(_table(block, layout) for block in blocks)
+    tables = (_table(block, layout) for block in blocks)
+    groups = map(pa.concat_tables, grouped(tables, lambda table: table.nbytes, _ROW_GROUP_BYTES))
     first = next(groups, None)
     schema = _schema_without_records(layout) if first is None else first.schema
     schema = schema.with_metadata(_metadata(schema, layout)) if schema.metadata else schema
@@ -97,18 +99,6 @@ def _places_in_json(block: Annotated, layout: Layout) -> Places | None:
     count = block.records.count
     places = block.records.places or Places(np.arange(count + 1), Strings.of([""] * count))
     return Places(places.first, Strings.of(path or layout.text_field for path in places.paths.to_list()))
-
-
-def _row_groups(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    held: list[pa.Table] = []
-    size = 0
-    for table in tables:
-        held.append(table)
-        if (size := size + table.nbytes) >= _ROW_GROUP_BYTES:
-            yield pa.concat_tables(held)
-            held, size = [], 0
-    if held:
-        yield pa.concat_tables(held)
 
 
 def _shape(layout: Layout) -> Shape:

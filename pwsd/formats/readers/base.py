@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from pwsd.errors import InputError
 from pwsd.formats.batch import Batch, Places
 from pwsd.formats.fields import FieldError
 from pwsd.formats.files import open_input
+from pwsd.formats.grouping import grouped
 from pwsd.formats.options import ReadOptions
 from pwsd.formats.readers.columns import Texts, texts_in
 from pwsd.kernels.strings import Strings
@@ -53,6 +55,10 @@ class Reject(NamedTuple):
     content: bytes
     position: int = 0  # How many of its block's records come before it.
 
+    @property
+    def size(self) -> int:
+        return len(self.content)
+
 
 class Row(NamedTuple):
     line: int
@@ -73,7 +79,7 @@ class Block:
     @property
     def size(self) -> int:
         content = len(self.content) if isinstance(self.content, bytes) else self.content.nbytes
-        return content + sum(len(reject.content) for reject in self.rejects)
+        return content + sum(reject.size for reject in self.rejects)
 
 
 @dataclass(frozen=True)
@@ -91,26 +97,17 @@ class Records:
 
 def table_blocks(schema: pa.Schema, entries: Iterable[Row | Reject | None]) -> Iterator[Block]:
     """Gather rows into blocks, at least one. None stands for a skipped entry."""
-    rows: list[Row] = []
-    rejects: list[Reject] = []
-    size = skipped = 0
-
-    def block() -> Block:
-        return Block(table_of(schema, [row.cells for row in rows]), [row.line for row in rows], b"", rejects, skipped)
-
-    for entry in entries:
-        if size >= BLOCK_BYTES:
-            yield block()
-            rows, rejects, size, skipped = [], [], 0, 0
-        if entry is None:
-            skipped += 1
-        elif isinstance(entry, Row):
-            rows.append(entry)
-            size += entry.size
-        else:
-            rejects.append(entry._replace(position=len(rows)))
-            size += len(entry.content)
-    yield block()
+    groups = grouped(entries, lambda entry: entry.size if entry else 0, BLOCK_BYTES)
+    for group in chain([next(groups, [])], groups):
+        rows: list[Row] = []
+        rejects: list[Reject] = []
+        for entry in group:
+            if isinstance(entry, Row):
+                rows.append(entry)
+            elif entry:
+                rejects.append(entry._replace(position=len(rows)))
+        table = table_of(schema, [row.cells for row in rows])
+        yield Block(table, [row.line for row in rows], b"", rejects, skipped=group.count(None))
 
 
 def table_of(schema: pa.Schema, rows: Sequence[Sequence[object]]) -> pa.RecordBatch:
