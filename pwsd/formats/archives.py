@@ -1,5 +1,6 @@
 """The files within a tar or zip archive. Their names are only ever labels: nothing is written under them here."""
 
+import io
 import lzma
 import re
 import stat
@@ -9,26 +10,29 @@ import zlib
 from collections.abc import Iterator
 from compression import zstd
 from pathlib import PurePosixPath
-from typing import IO
+from typing import Any
 
 from pwsd.errors import InputError
 from pwsd.formats.files import decompressed, open_input
+from pwsd.formats.inputs import is_hidden
 
 _SUFFIX = re.compile(r"\.(zip|tar(\.(gz|gzip|bz2|xz|zst|zstd))?|t(?P<short>gz|bz2|xz|zst))$", re.IGNORECASE)
-_HIDDEN = (".", "_", "~$")
 _MOST_MEMBERS = 1_000_000
 _CHUNK_BYTES = 1 << 20
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, zstd.ZstdError, EOFError, OSError, ValueError)
 
 
-class Member:
-    def __init__(self, archive: str, name: str, size: int, stream: IO[bytes]) -> None:
+class Member(io.RawIOBase):
+    def __init__(self, archive: str, name: str, size: int, stream: Any) -> None:
         self.name, self.size = name, size
         self._archive, self._stream = archive, stream
 
-    def read(self, size: int = -1) -> bytes:
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         try:
-            return self._stream.read(size)
+            return self._stream.readinto(buffer)
         except (tarfile.TarError, *_ZIP_ERRORS) as error:
             raise _damaged(self._archive, error) from None
 
@@ -39,10 +43,6 @@ def is_archive(path: str) -> bool:
 
 def without_archive_suffix(name: str) -> str:
     return _SUFFIX.sub("", name)
-
-
-def is_hidden(path: str) -> bool:
-    return any(part.startswith(_HIDDEN) for part in PurePosixPath(path).parts)
 
 
 def members(path: str) -> Iterator[Member]:

@@ -58,9 +58,14 @@ class Layout:
     titles: int = 0
     is_spaced: bool = False  # A space follows each separator, as people type it.
     has_quoted_header: bool = False
+    is_typed: bool = False  # By a person, who may leave out a row's last cells.
 
     def fits(self, cells: Sequence[str]) -> bool:
         return len(cells) >= len(self.header) and not any(cells[len(self.header) :])
+
+    def completed(self, cells: Sequence[str]) -> list[str]:
+        """Return a typed row with a cell for each column, and with one character for each line break."""
+        return [cell.replace("\r\n", "\n") for cell in cells] + [""] * (len(self.header) - len(cells))
 
     def as_written(self, line: str) -> list[str]:
         cells = line.rstrip("\r\n").split(self.separator)

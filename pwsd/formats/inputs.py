@@ -5,7 +5,7 @@ import os
 import posixpath
 import stat
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.files import absolute, exists, file_checksum, file_system, is_remote, unreadable
 
-_HIDDEN = (".", "_")
+_HIDDEN = (".", "_", "~$")  # Office keeps its locks under the last.
 _REMOTE_VERSIONS = ("ETag", "etag", "generation", "LastModified", "last_modified", "mtime", "created")
 
 
@@ -25,6 +25,7 @@ class Input:
     stamp: str  # Changes whenever the content may have.
     archive: Input | None = None  # Of an archive's member, whose path is the archive's followed by its own name.
     copy: str | None = None  # Where such a member can be read.
+    is_named: bool = field(default=False, repr=False, compare=False)  # By an argument, and not only by its folder.
 
     def checksum(self) -> str:
         return file_checksum(self.copy or self.path)
@@ -39,16 +40,20 @@ def find_inputs(arguments: Sequence[str], written: Sequence[str] = ()) -> list[I
     if not arguments:
         raise UsageError("There is no input; give files, folders or globs.")
     written = [resolved(absolute(folder)) for folder in written]
-    roots, found = [], {}
+    roots, found, named = [], {}, set()
     for argument in arguments:
         try:
-            root, files = _expand(argument, written)
+            root, matches, files = _expand(argument, written)
         except OSError as error:
             raise unreadable(error.filename or argument, error) from None
         roots.append(root)
         found.update(files)
+        named.update(matches)
     common = posixpath.commonpath([_rooted(root) for root in roots])
-    inputs = (Input(path, _rooted(path).removeprefix(common).lstrip("/"), *known) for path, known in found.items())
+    inputs = (
+        Input(path, _rooted(path).removeprefix(common).lstrip("/"), *known, is_named=path in named)
+        for path, known in found.items()
+    )
     return sorted(inputs, key=lambda found: found.name)
 
 
@@ -56,8 +61,12 @@ def is_within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
-def _expand(argument: str, written: Sequence[str]) -> tuple[str, dict[str, tuple[int, str]]]:
-    """Return the folder that an argument's names are relative to, and its files."""
+def is_hidden(path: str, root: str = "") -> bool:
+    return any(part.startswith(_HIDDEN) for part in path.removeprefix(root).split("/"))
+
+
+def _expand(argument: str, written: Sequence[str]) -> tuple[str, list[str], dict[str, tuple[int, str]]]:
+    """Return the folder that an argument's names are relative to, what it matches, and its files."""
     path = absolute(argument)
     if argument and exists(path):  # A name that exists is no pattern, whatever brackets it has.
         matches, root = [path], path if _is_folder(path) else path.rpartition("/")[0]
@@ -76,7 +85,7 @@ def _expand(argument: str, written: Sequence[str]) -> tuple[str, dict[str, tuple
     }
     if not files:
         raise InputError(f"No file matches {argument}; check the name (names that start with . or _ are left out).")
-    return root, files
+    return root, matches, files
 
 
 def _matches(pattern: str) -> tuple[list[str], str]:
@@ -88,7 +97,7 @@ def _matches(pattern: str) -> tuple[list[str], str]:
         matches = [files.unstrip_protocol(match) for match in files.glob(f"{root}/{rest}")]
     else:
         matches = [absolute(f"{root}/{match}") for match in glob.glob(rest, root_dir=root, recursive=True)]  # noqa: PTH207
-    return [match for match in matches if rest.startswith(_HIDDEN) or not _is_hidden(match, root)], root
+    return [match for match in matches if rest.startswith(_HIDDEN) or not is_hidden(match, root)], root
 
 
 def _is_literal_folder(parts: Sequence[str], part: str) -> bool:
@@ -99,7 +108,7 @@ def _files_under(folder: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
     if is_remote(folder):
         files = file_system(folder)
         for key, listed in files.find(folder, detail=True).items():
-            if not key.endswith("/") and not _is_hidden(path := files.unstrip_protocol(key), folder):
+            if not key.endswith("/") and not is_hidden(path := files.unstrip_protocol(key), folder):
                 yield path, listed
         return
     for entry in Path(folder).iterdir():
@@ -109,10 +118,6 @@ def _files_under(folder: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
             yield str(entry), None
         elif not any(entry.samefile(above) for above in entry.parents):  # A link upwards would lead in a circle.
             yield from _files_under(str(entry))
-
-
-def _is_hidden(path: str, root: str) -> bool:
-    return any(part.startswith(_HIDDEN) for part in path.removeprefix(root).split("/"))
 
 
 def _is_folder(path: str) -> bool:

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pwsd.errors import InputError
-from pwsd.formats.examples.spreadsheet import decoded, parse_spreadsheet
+from pwsd.formats.examples.loading import LoadedFile
+from pwsd.formats.examples.spreadsheet import read_spreadsheet
+from pwsd.formats.options import ReadOptions
 
 ROWS = [('She said, "play bass".', "bass", "music"), ("Ça took  place ici.", "took place", "event")]
 EXPECTED = [('She said, "play bass".', "bass", "music"), ("Ça took  place ici.", "took  place", "event")]
@@ -18,13 +20,17 @@ def table(rows, separator=",", header=("sentence", "target", "label"), line_end=
     return text.getvalue()
 
 
-def read(text, name="t.csv"):
-    rows = parse_spreadsheet(name, decoded(name, text.encode()))
+def rows_of(content, name="t.csv"):
+    return read_spreadsheet(LoadedFile(name, ReadOptions(), content=content))
+
+
+def read(text):
+    rows = rows_of(text.encode())
     return [(row.sentence, row.sentence.encode()[row.start : row.end].decode(), row.label) for row in rows]
 
 
 def starts(text):
-    return [row.start for row in parse_spreadsheet("t.csv", text)]
+    return [row.start for row in rows_of(text.encode())]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +41,8 @@ def starts(text):
         table(ROWS, "\t", line_end="\r"),
         "\ufeff" + table(ROWS, header=(" Sentence", "TARGET", "Label ")),
         "My examples,,\n\n" + table(ROWS) + ",,\n\n",
+        table(ROWS, header=("sentence", "target", "label", "remark")),
+        "Text\n" + table(ROWS),
         table(ROWS[:1]) + table(ROWS[1:]),
         table([("note", *row[::-1]) for row in ROWS], header=("remark", "sense", "word", "text")),
         "".join(json.dumps(dict(zip(("sentence", "target", "label"), row, strict=True))) + "\n" for row in ROWS),
@@ -52,6 +60,19 @@ def test_any_sentence_survives_quoting(noise, separator):
 
 def test_an_unquoted_tsv_may_open_a_sentence_with_a_quote():
     assert read('sentence\ttarget\tlabel\n"Bass," he said.\tbass\tfish\n') == [('"Bass," he said.', "Bass", "fish")]
+
+
+def test_a_line_break_in_a_cell_is_one_space():
+    assert read(table([("A\r\nbass.", "bass", "fish")], line_end="\r\n")) == [("A bass.", "bass", "fish")]
+
+
+def test_a_json_array_is_a_table():
+    content = json.dumps([{"Text": "A bass.", "word": "bass", "sense": "fish"}], indent=1).encode()
+    assert rows_of(content, "t.json") == [("A bass.", 2, 6, "fish", "", "t.json, line 2")]
+
+
+def test_a_label_may_be_a_number():
+    assert read('{"sentence": "A bass.", "target": "bass", "label": 1}') == [("A bass.", "bass", "1")]
 
 
 def test_a_repeated_sentence_takes_each_occurrence_in_turn():
@@ -79,13 +100,19 @@ def test_every_wrong_row_is_named_by_file_and_line():
     [
         ("t.csv", b"", "t.csv is empty"),
         ("t.csv", b"A bass.,bass,fish\n", "no header row"),
-        ("t.csv", b"sentence,target,label\nWell, a bass.,bass,fish\n", "line 2: the row has more cells"),
-        ("t.csv", b'sentence,target,label\n"A bass,bass,fish\n', "line 2: the row cannot be read"),
-        ("t.csv", b"sentence,target,label\nA caf\xe9 bass,bass,fish\n", "line 2: this is not UTF-8"),
-        ("t.json", b'[{"sentence": "A bass."}]', "line 1: this is not a JSON object"),
+        (
+            "t.csv",
+            b"sentence,target,label\nWell, a bass.,bass,fish\n",
+            "line 2: the row and the header have 4 and 3 cells",
+        ),
+        ("t.csv", b'sentence,target,label\n"A bass,bass,fish\n', "line 2: a quote is misplaced or never closed"),
+        ("t.csv", b"sentence,target,label\nA caf\xe9 bass,bass,fish\n", "line 2: the byte 0xE9 is not UTF-8"),
+        ("t.csv", b"sentence,target,label,cat\xe9gorie\n", "line 1: the byte 0xE9 is not UTF-8"),
+        ("t.json", b'[{"sentence": "A bass."}, 1]', "line 1: the JSON is not an object"),
+        ("t.jsonl", b'{"sentence": "A bass.", "target": "bass", "label": NaN}', "line 1: the JSON is broken"),
         ("t.jsonl", b'{"sentence": "A bass.", "target": "bass", "label": ["a"]}', "line 1: the label is a list"),
     ],
 )
 def test_an_unreadable_table_gets_its_cause(name, content, cause):
     with pytest.raises(InputError, match=cause):
-        parse_spreadsheet(name, decoded(name, content))
+        rows_of(content, name)

@@ -1,9 +1,12 @@
 """Tagged text, whatever format it came in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pwsd.errors import InputError
+
+_FAULTS_SHOWN = 20
 _CLITIC = re.compile(r"(n't|'(s|d|m|t|re|ve|ll)?|[.,;:!?%)\]”])$", re.IGNORECASE)
 _QUOTES = {"``": "“", "''": "”", "`": "‘", "-LRB-": "(", "-RRB-": ")"}
 
@@ -23,6 +26,14 @@ class Target(NamedTuple):
 class Passage(NamedTuple):
     text: bytes
     targets: list[Target]
+
+
+def refuse(faults: Sequence[str]) -> None:
+    """Stop if there are faults, each of which begins with its file and line."""
+    if faults:
+        more = f"; and {len(faults) - _FAULTS_SHOWN} more" if len(faults) > _FAULTS_SHOWN else ""
+        these = "these examples" if len(faults) > 1 else "this example"
+        raise InputError(f"Mend or remove {these}: {'; '.join(faults[:_FAULTS_SHOWN])}{more}.")
 
 
 def passage_of(words: Iterable[tuple[str, Tag | None]]) -> Passage:

@@ -1,19 +1,19 @@
-"""Tables of sentence, target and label, as CSV, TSV or JSON Lines: examples of senses, and seeds for numbers."""
+"""Tables of sentence, target and label, as CSV, JSON or Parquet: examples of senses, and seeds for numbers."""
 
 import codecs
-import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
-
-import orjson
+from typing import Any, NamedTuple
 
 from pwsd.errors import InputError
-from pwsd.formats.delimited import Quoting, QuotingError, find_header, split_rows
-from pwsd.formats.files import split_compression
+from pwsd.formats.delimited import Layout, find_header
+from pwsd.formats.examples.loading import LoadedFile
+from pwsd.formats.examples.passages import refuse
+from pwsd.formats.readers.base import Source
+from pwsd.formats.records import read_records
 
 # A column goes by the first of its names that the header has. The last names are those of Google's homograph data.
 _COLUMN_NAMES = {
@@ -24,10 +24,6 @@ _COLUMN_NAMES = {
     "start": ("start",),
 }
 _REQUIRED = ("sentence", "target", "label")
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_FAULTS_SHOWN = 20
-
-Cells = Mapping[str, str]
 
 
 class Row(NamedTuple):
@@ -47,39 +43,26 @@ class NoHeaderError(InputError):
     """A file that is no table of examples."""
 
 
-def parse_spreadsheet(name: str, text: str) -> list[Row]:
+def read_spreadsheet(file: LoadedFile) -> list[Row]:
     """Read a table, or name every row that is wrong."""
-    if not text.strip():
-        raise NoHeaderError(f"{name} is empty; fill it with rows of sentence, target and label.")
-    is_json = text.lstrip().startswith("{") or split_compression(name)[0].lower().endswith(_JSON_SUFFIXES)
-    records = _json_records(name, text) if is_json else _separated_records(name, text)
+    if not file.content.removeprefix(codecs.BOM_UTF8).strip():
+        raise NoHeaderError(f"{file.path} is empty; fill it with rows of sentence, target and label.")
     rows, faults = [], []
     repeats: Counter[tuple[str, str]] = Counter()
-    for line, cells in records:
+    for line, record in read_records(file, _layout):
+        where = f"{file.path}, line {line}"
         try:
-            rows.append(_row(cells, f"{name}, line {line}", repeats))
+            rows.append(_row(_cells(record), where, repeats))
         except _RowError as fault:
-            faults.append(f"{name}, line {line}: {fault}")
+            faults.append(f"{where}: {fault}")
     refuse(faults)
     return rows
 
 
-def refuse(faults: Sequence[str]) -> None:
-    """Stop if there are faults, each of which begins with its file and line."""
-    if faults:
-        more = f"; and {len(faults) - _FAULTS_SHOWN} more" if len(faults) > _FAULTS_SHOWN else ""
-        these = "these examples" if len(faults) > 1 else "this example"
-        raise InputError(f"Mend or remove {these}: {'; '.join(faults[:_FAULTS_SHOWN])}{more}.")
-
-
-def decoded(name: str, content: bytes, encoding: str = "utf-8") -> str:
-    encoding = "utf-8" if content.startswith(codecs.BOM_UTF8) else encoding  # As for raw text, the file's word counts.
-    try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = content[: error.start].decode(encoding).count("\n") + 1
-        remedy = "save the file as UTF-8 (CSV UTF-8)" if encoding == "utf-8" else "check --encoding"
-        raise InputError(f"{name}, line {line}: this is not {encoding.upper()} text; {remedy}.") from None
+def _layout(lines: Sequence[str], source: Source) -> Layout:
+    if layout := find_header(lines, lambda row: _columns(row).keys() >= {*_REQUIRED}, source.path):
+        return replace(layout, is_spaced=True, is_typed=True)
+    raise NoHeaderError(f"{source.path} has no header row that names the columns sentence, target and label; add one.")
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -88,49 +71,15 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
     return {column: names.index(present[0]) for column, present in found.items() if present}
 
 
-def _json_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip():
-            continue
-        try:
-            record = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(f"{name}, line {number}: this is not a JSON object; write one object on each line.")
-        values = list(record.values())
-        cells = {column: values[at] for column, at in _columns(list(record)).items() if values[at] is not None}
-        if nested := [column for column, value in cells.items() if isinstance(value, list | dict)]:
-            raise InputError(f"{name}, line {number}: the {nested[0]} is a list or an object; make it a string.")
-        yield number, {column: str(value) for column, value in cells.items()}
+def _cells(record: Mapping[str, Any]) -> dict[str, str]:
+    values = list(record.values())
+    cells = {column: values[at] for column, at in _columns(list(record)).items() if values[at] is not None}
+    if nested := [column for column, value in cells.items() if isinstance(value, list | dict)]:
+        raise _RowError(f"the {nested[0]} is a list or an object, and not a string")
+    return {column: str(value) for column, value in cells.items()}
 
 
-def _separated_records(name: str, text: str) -> Iterator[tuple[int, Cells]]:
-    lines = list(io.StringIO(text, newline=None))
-    if not (layout := find_header(lines, lambda row: _columns(row).keys() >= {*_REQUIRED}, name)):
-        raise NoHeaderError(f"{name} has no header row that names the columns sentence, target and label; add one.")
-    layout, lines, first_line = replace(layout, is_spaced=True), lines[layout.first_row :], layout.first_row + 1
-    quoting, columns = Quoting(layout), _columns(layout.header)
-    try:
-        is_quoted = quoting.is_quoted(lines, first_line)
-    except QuotingError as error:
-        raise InputError(f"{name}, line {error.line}: {error}; save the table with commas between its cells.") from None
-    for start, _, cells, fault in split_rows(lines, layout, is_quoted):
-        if fault and not quoting.is_judged:
-            raise InputError(
-                f"{name}, line {first_line + start}: the row cannot be read ({fault}); "
-                "put a cell that holds a quote in double quotes, and double the quotes within it."
-            )
-        if any(cell.strip() for cell in cells[len(layout.header) :]):
-            raise InputError(
-                f"{name}, line {first_line + start}: the row has more cells than the header; "
-                f"put double quotes around a sentence that holds {layout.separator!r}."
-            )
-        if any(cell.strip() for cell in cells) and cells != layout.header:  # Joined files repeat their header.
-            yield first_line + start, {column: cells[at] for column, at in columns.items() if at < len(cells)}
-
-
-def _row(cells: Cells, where: str, repeats: Counter[tuple[str, str]]) -> Row:
+def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]) -> Row:
     trimmed = {column: " ".join(cells.get(column, "").split()) for column in _COLUMN_NAMES}
     if missing := [column for column in _REQUIRED if not trimmed[column]]:
         raise _RowError(f"the row has no {' and no '.join(missing)}")

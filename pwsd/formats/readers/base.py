@@ -25,7 +25,8 @@ MAX_NESTING = 100
 TOO_LARGE = f"the record is larger than {MAX_RECORD_BYTES >> 20} MiB; split it"
 
 
-class Source(NamedTuple):
+@dataclass(frozen=True)
+class Source:
     """A file being read."""
 
     path: str

@@ -1,7 +1,7 @@
 """CSV, TSV and the like, with a header row or with `--columns`. Every cell is kept as the string that it is."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO
@@ -24,17 +24,33 @@ from pwsd.formats.readers.base import parse_table as parse
 from pwsd.formats.readers.columns import text_column
 from pwsd.formats.readers.decoding import fault_of, is_utf8, line_blocks, rejected
 
-__all__ = ["blocks", "parse"]
+__all__ = ["LayoutOf", "blocks", "corpus_layout", "parse"]
 
 _IS_QUOTED = {"auto": None, "csv": True, "none": False}
 
+type LayoutOf = Callable[[Sequence[str], Source], Layout]  # Takes the first lines.
 
-def blocks(stream: BinaryIO, source: Source) -> Iterator[Block]:
+
+def corpus_layout(lines: Sequence[str], source: Source) -> Layout:
+    fields, columns = source.options.fields, source.options.columns
+    if columns:
+        return without_header(lines, columns)
+    layout = find_header(lines, lambda row: any(text_column(row, field) is not None for field in fields), source.path)
+    if layout is None:
+        line, names = likely_header(lines)
+        others = "if this is no header, remove the lines above the header, or name the columns by --columns"
+        raise source.error(line, f"in the header row {no_text_field(fields[0], names)} ({others})")
+    return layout
+
+
+def blocks(stream: BinaryIO, source: Source, layout_of: LayoutOf = corpus_layout) -> Iterator[Block]:
     chunks = (data for _, data in line_blocks(stream, source, 1))
     lines = _lines(data := next(chunks, b""))
     if not data.strip():
         return
-    layout = _layout(lines, source)
+    layout = layout_of(lines, source)
+    if layout.first_row and (reason := fault_of(_bytes([lines[layout.first_row - 1]]), source)):
+        raise source.error(layout.first_row, reason)
     quoting, skipped = Quoting(layout, _IS_QUOTED[source.options.quoting]), layout.titles
     table = _Table(source, layout, quoting, layout.first_row + 1, lines[layout.first_row :], _is_sound(data))
     for data in chain(chunks, [b""]):
@@ -60,23 +76,28 @@ class _Table:
         except QuotingError as error:
             raise self.source.error(error.line, f"{error}; give --quoting none or --quoting csv") from None
         rows: list[list[str]] = []
+        lines: list[int] = []
         rejects: list[Reject] = []
         header, end = self.layout.header, 0
         for row in split_rows(self.waiting, self.layout, is_quoted, is_last):
-            _, end, cells, fault = row
+            if self.layout.is_typed:
+                row = row._replace(cells=self.layout.completed(row.cells))
+            start, end, cells, fault = row
             if self.is_sound and len(cells) == len(header) and any(cells) and cells != header and not fault:
                 rows.append(cells)
+                lines.append(self.line + start)
             elif not "".join(cells).strip():
                 continue
             elif cells == header and len(header) > 1:  # Files that were joined repeat their header.
                 skipped += 1
             elif reason := self._fault_of(row, is_quoted):
-                rejects.append(rejected(self.line + row.start, len(rows), reason, self._bytes_of(row), self.source))
+                rejects.append(rejected(self.line + start, len(rows), reason, self._bytes_of(row), self.source))
             else:
                 rows.append(cells[: len(header)])
+                lines.append(self.line + start)
         self.waiting, self.line = self.waiting[end:], self.line + end
         schema = pa.schema([(name, pa.string()) for name in _distinct(header)])
-        return Block(table_of(schema, rows), (), b"", rejects, skipped)
+        return Block(table_of(schema, rows), lines, b"", rejects, skipped)
 
     def _fault_of(self, row: Row, is_quoted: bool) -> str | None:
         if reason := fault_of(self._bytes_of(row), self.source):
@@ -93,20 +114,6 @@ class _Table:
 
     def _bytes_of(self, row: Row) -> bytes:
         return _bytes(self.waiting[row.start : row.end])
-
-
-def _layout(lines: Sequence[str], source: Source) -> Layout:
-    fields, columns = source.options.fields, source.options.columns
-    if columns:
-        return without_header(lines, columns)
-    layout = find_header(lines, lambda row: any(text_column(row, field) is not None for field in fields), source.path)
-    if layout is None:
-        line, names = likely_header(lines)
-        others = "if this is no header, remove the lines above the header, or name the columns by --columns"
-        raise source.error(line, f"in the header row {no_text_field(fields[0], names)} ({others})")
-    if reason := fault_of(_bytes([lines[layout.first_row - 1]]), source):
-        raise source.error(layout.first_row, reason)
-    return layout
 
 
 def _distinct(header: Sequence[str]) -> list[str]:

@@ -58,11 +58,13 @@ def fault_of(record: bytes, source: Source) -> str | None:
     try:
         record.decode()
     except UnicodeDecodeError as error:
-        byte = f"the byte 0x{record[error.start]:02X}" if source.options.encoding == UTF_8 else "a byte"
-        return (
-            f"{byte} is not {source.options.encoding.upper()}; give the file's encoding by --encoding, such as cp1252"
-        )
+        return bad_byte(error, source)
     return None
+
+
+def bad_byte(error: UnicodeDecodeError, source: Source) -> str:
+    byte = f"the byte 0x{error.object[error.start]:02X}" if source.options.encoding == UTF_8 else "a byte"
+    return f"{byte} is not {source.options.encoding.upper()}; give the file's encoding by --encoding, such as cp1252"
 
 
 def rejected(line: int, position: int, reason: str, record: bytes, source: Source) -> Reject:

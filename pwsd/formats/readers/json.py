@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -49,7 +49,11 @@ def parse(block: Block, source: Source) -> Records:
     written = block.content.column(0)  # type: ignore[union-attr]
     lines = pc.replace_substring_regex(written, LINE_BREAK.pattern, " ").view(pa.large_string())
     whole = parse_lines(content_of(concatenated([lines, "\n"])).tobytes(), source)
-    return whole or parse_each(zip(block.lines, written.to_pylist(), strict=True), source)
+    return whole or parse_each(entries(block), source)
+
+
+def entries(block: Block) -> Iterable[tuple[int, bytes]]:
+    return zip(block.lines, block.content.column(0).to_pylist(), strict=True)  # type: ignore[union-attr]
 
 
 @kernel

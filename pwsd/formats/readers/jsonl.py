@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -26,7 +26,7 @@ _BRACE_BIT = ord("{") - ord("[")
 _DECODER = json.JSONDecoder(parse_int=float)  # Python refuses to read very long whole numbers.
 
 
-class _UnreadableError(Exception):
+class UnreadableError(Exception):
     """Why one line is no record."""
 
 
@@ -36,7 +36,13 @@ def blocks(stream: BinaryIO, source: Source, line: int = 1) -> Iterator[Block]:
 
 def parse(block: Block, source: Source) -> Records:
     data: bytes = block.content
-    return parse_lines(data, source) or parse_each(zip(block.lines, io.BytesIO(data), strict=False), source)
+    return parse_lines(data, source) or parse_each(entries(block), source)
+
+
+def entries(block: Block) -> Iterable[tuple[int, bytes]]:
+    """Return the records as they were written, each with the number of its first line."""
+    data: bytes = block.content
+    return zip(block.lines, io.BytesIO(data), strict=False)
 
 
 def parse_lines(data: bytes, source: Source) -> Records | None:
@@ -65,21 +71,19 @@ def parse_lines(data: bytes, source: Source) -> Records | None:
 
 
 def parse_each(entries: Iterable[tuple[int, bytes]], source: Source) -> Records:
-    """Read records as they were written, each with the number of its first line."""
     fields = source.options.fields
     absent = set(fields if len(fields) > 1 else ())
     texts: list[dict[str, bytes]] = []
     objects: list[bytes] = []
     rejects = []
     for number, entry in entries:
-        # Files that were joined keep their byte-order marks.
-        if written := entry.removeprefix(codecs.BOM_UTF8).strip(_SPACE.encode()):
+        if written := trimmed(entry):
             try:
-                record = _record(written, source)
+                record = record_of(written, source)
                 texts.append(
                     {path: _encoded(text, path or fields[0]) for path, text in texts_of(record, fields).items()}
                 )
-            except (_UnreadableError, FieldError) as reason:
+            except (UnreadableError, FieldError) as reason:
                 rejects.append(rejected(number, len(objects), str(reason), entry, source))
                 continue
             objects.append(LINE_BREAK.sub(b" ", written) if b"\n" in written else written)
@@ -89,22 +93,26 @@ def parse_each(entries: Iterable[tuple[int, bytes]], source: Source) -> Records:
     return Records(batch, len(objects), written_objects, rejects, 0, Places.of(texts), frozenset(absent))
 
 
-def _record(written: bytes, source: Source) -> dict[str, Any]:
+def trimmed(entry: bytes) -> bytes:
+    """Files that were joined keep their byte-order marks."""
+    return entry.removeprefix(codecs.BOM_UTF8).strip(_SPACE.encode())
+
+
+def record_of(written: bytes, source: Source, decode: Callable[[str], Any] = _DECODER.decode) -> dict[str, Any]:
+    """Raises `UnreadableError`. The default `decode` is for a record whose numbers do not matter."""
     if reason := fault_of(written, source):
-        raise _UnreadableError(reason)
+        raise UnreadableError(reason)
     if _is_too_deep(written):
-        raise _UnreadableError(f"the record is nested more than {MAX_NESTING} levels deep; flatten it")
+        raise UnreadableError(f"the record is nested more than {MAX_NESTING} levels deep; flatten it")
     try:
-        record = _DECODER.decode(written.decode())
+        record = decode(written.decode())
     except json.JSONDecodeError as error:
         cause, place = error.msg.removesuffix(" at"), f"column {error.colno}"
         if b"\n" in written:
-            raise _UnreadableError(f"the JSON is broken ({cause} at {place} of its line {error.lineno})") from None
-        raise _UnreadableError(
-            f"the JSON is broken ({cause} at {place}); write one whole object on each line"
-        ) from None
+            raise UnreadableError(f"the JSON is broken ({cause} at {place} of its line {error.lineno})") from None
+        raise UnreadableError(f"the JSON is broken ({cause} at {place}); write one whole object on each line") from None
     if not isinstance(record, dict):
-        raise _UnreadableError("the JSON is not an object; write each record as one")
+        raise UnreadableError("the JSON is not an object; write each record as one")
     return record
 
 
@@ -112,7 +120,7 @@ def _encoded(text: str, path: str) -> bytes:
     try:
         return text.encode()
     except UnicodeEncodeError:
-        raise _UnreadableError(f"the field {path!r} holds half of a surrogate pair, which is no character") from None
+        raise UnreadableError(f"the field {path!r} holds half of a surrogate pair, which is no character") from None
 
 
 def _is_too_deep(line: bytes) -> bool:

@@ -1,37 +1,37 @@
-"""Text whose articles are taken to be right: prose as it stands, or CoNLL-2000 chunks with their own phrases."""
+"""Text whose articles are taken to be right: a corpus as it stands, or CoNLL-2000 chunks with their own phrases."""
 
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import orjson
 
-from pwsd.english.analysis import analyse
+from pwsd.english.analysis import Analysis, analyse
 from pwsd.errors import InputError
+from pwsd.features.sites import Sites
 from pwsd.formats.batch import Batch
-from pwsd.formats.examples.example_files import example_files
+from pwsd.formats.examples.loading import load_files
 from pwsd.formats.examples.passages import Tag, passage_of
-from pwsd.formats.examples.spreadsheet import decoded
-from pwsd.formats.files import open_input, split_compression
+from pwsd.formats.files import split_compression
+from pwsd.formats.language import Language
+from pwsd.formats.records import numbered_lines, read_texts
+from pwsd.kernels.arrays import Ints
 from pwsd.kernels.strings import Strings
 from pwsd.tasks.base import Examples
 from pwsd.text.tokenizer import tokenize
-
-if TYPE_CHECKING:
-    from pwsd.tasks.articles.task import ArticleTask
+from pwsd.text.tokens import Tokens
 
 MAX_BYTES = 64 << 20  # Of all files together, unpacked. Examples are held in memory.
 _CHUNK_ROW = re.compile(r"\s*(\S+)[ \t]+(\S+)[ \t]+(O|[BI]-[A-Z]+)\s*$")
 _ROWS_THAT_TELL = 3
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_OTHER_SUFFIXES = (".parquet", ".csv", ".tsv", ".xml", ".wet", ".tar", ".conllu", ".m2")
+_OTHER_SUFFIXES = (".conllu", ".m2")  # They would pass for plain text.
 _ARTICLES = ("a", "an", "the")
 _BEFORE_ARTICLES = ("all", "both", "half", "such")
 _DETERMINERS = ("DT", "WDT", "PRP$", "WP$", "POS")
 _ANY_TOKEN = Tag("", (), "")
+
+type SitesAt = Callable[[Analysis, Ints, Ints, Ints], Sites]  # Takes the first word, head and last word of each phrase.
 
 
 class _Token(NamedTuple):
@@ -40,52 +40,37 @@ class _Token(NamedTuple):
     chunk: str
 
 
-def read_examples(task: ArticleTask, paths: Sequence[str], encoding: str) -> Examples:
-    """Read plain text or JSON Lines, whose phrases the finder marks, or else chunk files."""
-    contents = dict(_contents(paths, encoding))
-    chunked = [path for path, content in contents.items() if _holds_chunks(content)]
+def read_examples(
+    paths: Sequence[str], encoding: str, sites: Callable[[Tokens], Sites], sites_at: SitesAt, language: Language
+) -> Examples:
+    """Read corpora, whose phrases the finder marks, or else chunk files."""
+    contents = _contents(paths, encoding)
+    chunked = [path for path, texts in contents.items() if len(texts) == 1 and _holds_chunks(texts[0])]
     if not chunked:
-        batch = Batch(Strings.of(text for path, content in contents.items() for text in _documents(path, content)))
-        return Examples(batch, task.sites(tokenize(batch)))
+        batch = Batch(Strings.of(text for texts in contents.values() for text in texts))
+        return Examples(batch, sites(tokenize(batch)))
     if prose := [path for path in contents if path not in chunked]:
         raise InputError(f"{chunked[0]} holds chunks and {prose[0]} does not; give files of one kind.")
-    return _chunk_examples(task, [sentence for item in contents.items() for sentence in _sentences(*item)])
+    sentences = [sentence for path, [text] in contents.items() for sentence in _sentences(path, text)]
+    return _chunk_examples(sentences, sites_at, language)
 
 
-def _contents(paths: Sequence[str], encoding: str) -> Iterator[tuple[str, str]]:
+def _contents(paths: Sequence[str], encoding: str) -> dict[str, list[str]]:
+    contents: dict[str, list[str]] = {}
     room = MAX_BYTES
-    for path in example_files(paths):
-        if _has_suffix(path, _OTHER_SUFFIXES):
-            raise InputError(f"{path} is not a format of examples; give plain text, JSON Lines or CoNLL-2000 chunks.")
-        with open_input(path) as file:
-            content = file.read(room + 1)
-        if (room := room - len(content)) < 0:
-            raise InputError(f"With {path} the examples pass {MAX_BYTES >> 20} MiB, their limit; give a sample.")
-        yield path, decoded(path, content, encoding)
-
-
-def _has_suffix(path: str, suffixes: tuple[str, ...]) -> bool:
-    return split_compression(path)[0].lower().endswith(suffixes)
-
-
-def _lines(content: str) -> Iterator[tuple[int, str]]:
-    return enumerate(io.StringIO(content, newline=None), 1)
-
-
-def _documents(path: str, content: str) -> Iterator[str]:
-    if not _has_suffix(path, _JSON_SUFFIXES):
-        yield content
-        return
-    for number, line in _lines(content):
-        if line.strip():
-            try:
-                yield orjson.loads(line)["text"] + ""
-            except orjson.JSONDecodeError, KeyError, TypeError:
-                raise InputError(f'{path}, line {number}: this is no JSON object with a "text"; mend it.') from None
+    for file in load_files(paths, encoding, MAX_BYTES):
+        if split_compression(file.path)[0].lower().endswith(_OTHER_SUFFIXES):
+            raise InputError(f"{file.path} is not a format of examples; give a corpus or CoNLL-2000 chunks.")
+        for text in read_texts(file):
+            if (room := room - len(text.encode())) < 0:
+                cause = f"With {file.path} the examples pass {MAX_BYTES >> 20} MiB, their limit"
+                raise InputError(f"{cause}; give a sample.")
+            contents.setdefault(file.path, []).append(text)
+    return contents
 
 
 def _holds_chunks(content: str) -> bool:
-    first = list(islice((line for _, line in _lines(content) if line.strip()), _ROWS_THAT_TELL))
+    first = list(islice((line for _, line in numbered_lines(content) if line.strip()), _ROWS_THAT_TELL))
     return bool(first) and all(map(_CHUNK_ROW.match, first))
 
 
@@ -95,22 +80,22 @@ def _sentences(path: str, content: str) -> Iterator[list[_Token]]:
             raise InputError(f"{path}, line {number}: a row of chunks needs a word, a tag and a chunk such as B-NP.")
         return _Token(row[1].replace("\\/", "/"), row[2], row[3])
 
-    for is_filled, lines in groupby(_lines(content), key=lambda numbered: bool(numbered[1].strip())):
+    for is_filled, lines in groupby(numbered_lines(content), key=lambda numbered: bool(numbered[1].strip())):
         if is_filled:
             yield [token(*numbered) for numbered in lines]
 
 
-def _chunk_examples(task: ArticleTask, sentences: Sequence[Sequence[_Token]]) -> Examples:
+def _chunk_examples(sentences: Sequence[Sequence[_Token]], sites_at: SitesAt, language: Language) -> Examples:
     text, spans = bytearray(), []
     for sentence in sentences:
         line, places = passage_of((token.word, _ANY_TOKEN) for token in sentence)
         spans += [(len(text) + places[first].start, len(text) + places[head].end) for first, head in _phrases(sentence)]
         text += line + b"\n"
     batch = Batch(Strings.of_bytes([bytes(text)]))
-    analysis = analyse(tokenize(batch), task.language)
+    analysis = analyse(tokenize(batch), language)
     first, after = analysis.words.start.searchsorted(np.array(spans, np.int32).reshape(-1, 2).T).astype(np.int32)
     first, head = first[first < after], after[first < after] - 1
-    return Examples(batch, task.sites_at(analysis, first, head, head))
+    return Examples(batch, sites_at(analysis, first, head, head))
 
 
 def _phrases(sentence: Sequence[_Token]) -> Iterator[tuple[int, int]]:

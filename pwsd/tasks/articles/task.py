@@ -58,7 +58,7 @@ class ArticleTask(Task):
     def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
         from pwsd.tasks.articles.gold import read_examples  # Not at the top: the filters read no examples.
 
-        return read_examples(self, paths, encoding)
+        return read_examples(paths, encoding, self.sites, self.sites_at, self.language)
 
     def annotate(self, tokens: Tokens, request: Request) -> Annotations:
         analysis = analyse(tokens, self.language)

@@ -1,6 +1,6 @@
 """Read labelled numbers: tables of seeds, and text with spoken forms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from pwsd.formats.batch import Batch
-from pwsd.formats.examples.example_files import example_files
-from pwsd.formats.examples.spreadsheet import Row, decoded, parse_spreadsheet, refuse
-from pwsd.formats.files import read_input
+from pwsd.formats.examples.loading import load_files
+from pwsd.formats.examples.passages import refuse
+from pwsd.formats.examples.spreadsheet import Row, read_spreadsheet
 from pwsd.formats.language import Language
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples
@@ -25,7 +25,9 @@ from pwsd.text.tokenizer import tokenize
 
 def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...], language: Language) -> Examples:
     """A number whose spoken form gives no sense is a site without a label."""
-    sources = [source for path in example_files(paths) for source in _sources(path, encoding)]
+    sources: list[Sentence | Row] = []
+    for file in load_files(paths, encoding):
+        sources += spoken_sentences(file) if has_spoken_forms(file) else read_spreadsheet(file)
     batch = Batch(Strings.of_bytes([_text(source) for source in sources]))
     numbers = Numbers(find_spans(tokenize(batch)), language)
     starts, ends, offsets = numbers.spans.start.tolist(), numbers.spans.end.tolist(), batch.texts.offsets.tolist()
@@ -46,11 +48,6 @@ def read_examples(paths: Sequence[str], encoding: str, slots: tuple[str, ...], l
     label = hashes_of(sense or "" for sense in senses.values()) * np.array(list(map(bool, senses.values())), np.uint64)
     spellings = cache(lambda: Strings.joined([sites.spellings(), SENSE_NAMES]))
     return Examples(batch, replace(sites, label=label, spellings=spellings))
-
-
-def _sources(path: str, encoding: str) -> Iterator[Sentence | Row]:
-    text = decoded(path, read_input(path), encoding)
-    yield from spoken_sentences(path, text) if has_spoken_forms(text) else parse_spreadsheet(path, text)
 
 
 def _text(source: Sentence | Row) -> bytes:

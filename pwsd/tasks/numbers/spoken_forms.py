@@ -1,13 +1,12 @@
 """Read sentences whose tokens come with their spoken forms: Google's text-normalization format, and Proteno's."""
 
-import io
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import orjson
-
-from pwsd.errors import InputError
+from pwsd.formats.examples.loading import LoadedFile
+from pwsd.formats.files import PARQUET_START
+from pwsd.formats.records import numbered_lines, read_records, read_whole
 
 _END_OF_SENTENCE = re.compile(r'(?:^|[\r\n])"?<eos>')
 _PROTENO_ROW = re.compile(r'\s*\{.*"spoken"\s*:\s*\[')
@@ -38,18 +37,20 @@ class Sentence(NamedTuple):
     tokens: list[Said]
 
 
-def has_spoken_forms(text: str) -> bool:
+def has_spoken_forms(file: LoadedFile) -> bool:
+    text = "" if file.content.startswith(PARQUET_START) else read_whole(file)
     return bool(_END_OF_SENTENCE.search(text) or _PROTENO_ROW.match(text))
 
 
-def spoken_sentences(name: str, text: str) -> list[Sentence]:
-    sentences = _proteno(name, text) if text.lstrip().startswith("{") else _google(name, text)
+def spoken_sentences(file: LoadedFile) -> list[Sentence]:
+    text = read_whole(file)
+    sentences = _proteno(file) if text.lstrip().startswith("{") else _google(file, text)
     return [_written_out(tokens) for tokens in sentences if tokens]
 
 
-def _google(name: str, text: str) -> Iterator[list[Token]]:
+def _google(file: LoadedFile, text: str) -> Iterator[list[Token]]:
     tokens: list[Token] = []
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in numbered_lines(text):
         cells = line.rstrip("\n").split("\t")
         cells = cells[:3] + [extra for extra in cells[3:] if extra.strip()]
         if cells[0] == "<eos>":
@@ -59,20 +60,18 @@ def _google(name: str, text: str) -> Iterator[list[Token]]:
             kind, written, spoken = cells
             tokens.append(Token(kind, written.strip(), spoken.replace("<self>", written)))
         elif line.strip():
-            raise InputError(f"{name}, line {number}: expected a class, a written and a spoken form, between tabs.")
+            raise file.error(number, "expected a class, a written and a spoken form, between tabs")
     yield tokens
 
 
-def _proteno(name: str, text: str) -> Iterator[list[Token]]:
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+def _proteno(file: LoadedFile) -> Iterator[list[Token]]:
+    for number, record in read_records(file):
         try:
-            record = orjson.loads(line) if line.strip() else {"written": [], "spoken": []}
             pairs = zip(record["written"], record["spoken"], strict=True)
             yield [Token("", written.strip(), spoken.strip()) for written, spoken in pairs]
         except ValueError, KeyError, TypeError, AttributeError:
-            raise InputError(
-                f'{name}, line {number}: expected an object whose "written" and "spoken" list a string for each token.'
-            ) from None
+            cause = 'expected an object whose "written" and "spoken" list a string for each token'
+            raise file.error(number, cause) from None
 
 
 def _written_out(tokens: list[Token]) -> Sentence:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html.entities import html5
 from xml.parsers import expat
 
 from pwsd.errors import InputError
-from pwsd.formats.examples.passages import Passage, Tag, passage_of
-from pwsd.formats.examples.spreadsheet import decoded, refuse
+from pwsd.formats.examples.passages import Passage, Tag, passage_of, refuse
+from pwsd.formats.options import ReadOptions
+from pwsd.formats.readers.base import Source
+from pwsd.formats.records import read_whole
 from pwsd.tasks.senses.wordnet import head_of, plain_key
 
 Keys = Mapping[str, tuple[str, ...]]  # From an instance's id to its senses.
@@ -51,8 +53,13 @@ class _Element:
                 yield from child.words(target, tag_of)
 
 
-def parse_keys(name: str, content: bytes) -> list[list[str]]:
-    return [line.partition("!!")[0].split() for line in decoded(name, content).splitlines()]
+def read_keys(source: Source) -> list[list[str]]:
+    return [line.partition("!!")[0].split() for line in _in_utf8(source).splitlines()]
+
+
+def _in_utf8(source: Source) -> str:
+    """The encoding that the user gives is that of tables."""
+    return read_whole(replace(source, options=ReadOptions()))
 
 
 def read_xml(
@@ -75,11 +82,11 @@ def read_xml(
     return passages
 
 
-def read_semcor(name: str, content: bytes) -> list[Passage]:
+def read_semcor(source: Source) -> list[Passage]:
     """Read a SemCor file, leaving out the tags of proper names and of senses that WordNet has dropped."""
     passages: list[Passage] = []
     words: list[tuple[str, Tag | None]] = []
-    text = decoded(name, content)
+    name, text = source.path, _in_utf8(source)
     if "</contextfile>" not in text:
         raise InputError(f"{name} ends before </contextfile>; download or copy it again.")
     for number, line in enumerate(text.split("\n"), 1):

@@ -1,21 +1,19 @@
 """Find the tagged files among files, folders, globs and archives, and read each in its format."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
-from typing import BinaryIO, NamedTuple
 
 from pwsd.errors import InputError
 from pwsd.formats import files
-from pwsd.formats.archives import Member, is_archive, members
-from pwsd.formats.examples.example_files import example_files
-from pwsd.formats.examples.passages import Passage, Tag, Target
-from pwsd.formats.examples.spreadsheet import NoHeaderError, Row, decoded, parse_spreadsheet, refuse
-from pwsd.tasks.senses.corpora import parse_keys, read_semcor, read_xml
+from pwsd.formats.examples.loading import LoadedFile, load_files
+from pwsd.formats.examples.passages import Passage, Tag, Target, refuse
+from pwsd.formats.examples.spreadsheet import NoHeaderError, Row, read_spreadsheet
+from pwsd.formats.options import ReadOptions
+from pwsd.formats.readers.base import Source
+from pwsd.tasks.senses.corpora import read_keys, read_semcor, read_xml
 
-MAX_FILE_BYTES = 512 << 20  # Unpacked. Examples are held in memory.
 _KEY_SUFFIX = re.compile(r"(\.gold)?\.key(\.txt)?$", re.IGNORECASE)
 _XML_SUFFIX = re.compile(r"(\.data)?\.xml$", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".txt")
@@ -23,22 +21,14 @@ _BESIDE_TABLES = re.compile(r"(\.txt|/wordids\.tsv)$", re.IGNORECASE)  # Notes, 
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(contextfile)?")
 
 
-class _Source(NamedTuple):
-    name: str
-    content: bytes
-    named: bool  # The user named it. Otherwise it may be a licence or a note beside the data.
-
-
 def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[Passage]]:
     """Return each tagged file's passages, in an order that does not depend on that of `paths`.
 
     `encoding` is that of tables. XML declares its own.
     """
-    sources = {source.name: source for found in example_files(paths).items() for source in _unpacked(*found)}
+    sources = {source.path: source for source in load_files(paths, encoding)}
     keys = {_stem(name, _KEY_SUFFIX): source for name, source in sources.items() if _is_key(name)}
-    read = {
-        name: _read(source, sources, keys, encoding) for name, source in sorted(sources.items()) if not _is_key(name)
-    }
+    read = {name: _read(source, sources, keys) for name, source in sorted(sources.items()) if not _is_key(name)}
     if not any(passage.targets for passages in read.values() for passage in passages):
         raise InputError(
             f"There is no tagged example in {', '.join(map(str, paths))}; give a table of sentence, target and label, "
@@ -47,12 +37,12 @@ def read_files(paths: Sequence[str], encoding: str = "utf-8") -> dict[str, list[
     return {name: passages for name, passages in read.items() if passages}
 
 
-def _read(source: _Source, sources: Mapping[str, _Source], keys: Mapping[str, _Source], encoding: str) -> list[Passage]:
-    name, content, named = source
+def _read(source: LoadedFile, sources: Mapping[str, LoadedFile], keys: Mapping[str, LoadedFile]) -> list[Passage]:
+    name, content, named = source.path, source.content, source.is_named
     suffix = PurePosixPath(files.split_compression(name)[0]).suffix.lower()
     markup = _MARKUP.match(content)
     if markup and markup[1]:
-        return read_semcor(name, content)
+        return read_semcor(source)
     if suffix == ".dtd":
         return []
     if markup and (named or suffix == ".xml"):
@@ -62,7 +52,7 @@ def _read(source: _Source, sources: Mapping[str, _Source], keys: Mapping[str, _S
     if not named and suffix not in _TABLE_SUFFIXES:
         return []
     try:
-        rows = parse_spreadsheet(name, decoded(name, content, encoding))
+        rows = read_spreadsheet(source)
     except NoHeaderError:
         if named or not _BESIDE_TABLES.search(files.split_compression(name)[0]):
             raise
@@ -86,21 +76,21 @@ def _slips_of_case(rows: Sequence[Row]) -> Iterator[str]:
                 yield f"{row.where}: the label {label!r} differs only in case from the earlier {first.label!r}"
 
 
-def _key_lines(name: str, keys: Mapping[str, _Source]) -> list[list[str]]:
+def _key_lines(name: str, keys: Mapping[str, LoadedFile]) -> list[list[str]]:
     """Take the key file of the same name, given or beside the XML, or else the only one that was given."""
     stem, compression = _stem(name, _XML_SUFFIX), files.split_compression(name)[1]
     if stem in keys:
-        return parse_keys(*keys[stem][:2])
+        return read_keys(keys[stem])
     for suffix in ".gold.key.txt", ".key.txt", ".key":
         for path in stem + suffix, f"{stem}{suffix}.{compression}":
             if files.exists(path):
-                return parse_keys(path, files.read_input(path))
-    if len(named := [source for source in keys.values() if source.named]) == 1:
-        return parse_keys(*named[0][:2])
+                return read_keys(Source(path, ReadOptions()))
+    if len(named := [source for source in keys.values() if source.is_named]) == 1:
+        return read_keys(named[0])
     raise InputError(f"{name} has no labels of its own; put its key file beside it as {stem}.gold.key.txt.")
 
 
-def _beside(name: str, sources: Mapping[str, _Source], other: str) -> bytes | None:
+def _beside(name: str, sources: Mapping[str, LoadedFile], other: str) -> bytes | None:
     path = name[: name.rfind("/") + 1] + other
     return sources[path].content if path in sources else files.read_input(path) if files.exists(path) else None
 
@@ -111,30 +101,3 @@ def _stem(name: str, suffix: re.Pattern[str]) -> str:
 
 def _is_key(name: str) -> bool:
     return bool(_KEY_SUFFIX.search(files.split_compression(name)[0]))
-
-
-def _unpacked(path: str, named: bool) -> Iterator[_Source]:
-    if not is_archive(path):
-        with files.open_input(path) as file:
-            yield _Source(path, _whole(file, path), named)
-        return
-    room = MAX_FILE_BYTES
-    for member in members(path):
-        name, compression = f"{path}/{member.name}", files.split_compression(member.name)[1]
-        content = _whole(member, name)
-        if compression:
-            content = _whole(files.decompressed(io.BytesIO(content), compression, name), name)
-        if (room := room - len(content)) < 0:
-            raise _too_large(path)
-        yield _Source(name, content, False)
-
-
-def _whole(file: BinaryIO | Member, name: str) -> bytes:
-    content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise _too_large(name)
-    return content
-
-
-def _too_large(name: str) -> InputError:
-    return InputError(f"{name} unpacks to more than {MAX_FILE_BYTES >> 20} MB, the limit for examples; split it.")

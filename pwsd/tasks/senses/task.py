@@ -11,8 +11,7 @@ from pwsd.english.lookup import look_up
 from pwsd.features.sites import Sites
 from pwsd.features.slots import places_around, slots_of
 from pwsd.formats.batch import Batch
-from pwsd.formats.examples.passages import Passage, Tag
-from pwsd.formats.examples.spreadsheet import refuse
+from pwsd.formats.examples.passages import Passage, Tag, refuse
 from pwsd.kernels.arrays import Hashes, Ints
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer

@@ -65,6 +65,8 @@ def test_chunks_give_their_phrases_without_other_determiners(tmp_path, content):
         {"gold_txt": PROSE},
         {"gold_txt_gz": gzip.compress(PROSE.encode("utf-8-sig"))},
         {"gold_jsonl": '{"text": "I saw a dog in the park."}\n\n{"text": "We like music."}\n'},
+        {"gold_csv": "id,Text\n1,I saw a dog in the park.\n2,We like music.\n"},
+        {"gold_txt": f'<doc id="1" url="" title="">\n{PROSE}</doc>\n'},
     ],
 )
 def test_prose_labels_itself(tmp_path, files):
@@ -78,7 +80,7 @@ def test_prose_labels_itself(tmp_path, files):
         ({"gold_txt": b"fine\ncaf\xe9"}, "gold.txt, line 2: .* not UTF-8"),
         ({"gold_jsonl": '{"text": "A dog."}\n{"body": 1}\n'}, "gold.jsonl, line 2"),
         ({"gold_jsonl": '{"text": 1}\n'}, "gold.jsonl, line 1"),
-        ({"gold_csv": "text\nA dog.\n"}, "gold.csv is not a format of examples"),
+        ({"gold_m2": "S A dog .\n"}, "gold.m2 is not a format of examples"),
         ({"one_txt": CHUNKS, "two_txt": PROSE}, "give files of one kind"),
         ({"one_txt": "x" * 600, "two_txt": "x" * 600}, "With .*two.txt the examples pass"),
     ],

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from pwsd.annotating.explanation import spellings_of
@@ -59,6 +61,12 @@ def test_proteno_numbers_are_joined_again(tmp_path):
 def test_a_seed_labels_the_whole_number_around_its_target(tmp_path):
     content = "sentence,target,label\nIn 1999 it cost $5 million,5,bmoney\n"
     assert labels_of(tmp_path, content) == [("$5 million", "BMONEY")]
+
+
+def test_seeds_may_be_parquet(tmp_path):
+    seeds = pa.table({"sentence": ["From 5 to 5."], "target": [5], "label": ["NUM"], "start": [10]})
+    pq.write_table(seeds, path := tmp_path / "seeds.parquet")
+    assert define("numbers").make_task().read_examples([str(path)]).sites.start.tolist() == [10]
 
 
 @pytest.mark.parametrize(

@@ -91,10 +91,3 @@ def test_a_label_may_respell_its_target_in_any_case(tmp_path):
 def test_a_fault_is_named(tmp_path, contents, cause):
     with pytest.raises(InputError, match=cause):
         read(written(tmp_path, **contents))
-
-
-def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_FILE_BYTES", 1 << 20)
-    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(bytes(2 << 20)))
-    with pytest.raises(InputError, match="more than 1 MB"):
-        read(tmp_path / "a.csv.gz")
