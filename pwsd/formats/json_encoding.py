@@ -134,6 +134,11 @@ def content_of(strings: pa.LargeStringArray) -> memoryview:
     return Strings.from_arrow(strings).data.data
 
 
+def as_lines(strings: pa.LargeStringArray) -> memoryview:
+    """Return the strings' bytes, each followed by a line end."""
+    return content_of(concatenated([strings, "\n"]))
+
+
 def json_strings(strings: Strings) -> pa.LargeStringArray:
     return Strings(*_quote(strings.data, strings.offsets, _ESCAPES, _ESCAPE_SIZES)).to_arrow()
 

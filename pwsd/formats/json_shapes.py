@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.json
 
-from pwsd.formats.json_encoding import concatenated, content_of
+from pwsd.formats.json_encoding import as_lines
 
 Shape = Any
 MOST_FIELDS = 1000
@@ -63,7 +63,7 @@ def table_of_objects(objects: pa.LargeStringArray, shape: Shape) -> pa.Table:
         return schema.empty_table()
     if _IRREGULAR not in columns.values():
         try:
-            return read_objects(content_of(concatenated([objects, "\n"])), schema, "error")
+            return read_objects(as_lines(objects), schema, "error")
         except pa.ArrowInvalid:  # A record repeats a name.
             pass
     return read_objects(
@@ -73,7 +73,7 @@ def table_of_objects(objects: pa.LargeStringArray, shape: Shape) -> pa.Table:
 
 def _fits(objects: pa.LargeStringArray, shape: Shape) -> bool:
     try:
-        read_objects(content_of(concatenated([objects, "\n"])), pa.schema(_type(shape, None)), "error")
+        read_objects(as_lines(objects), pa.schema(_type(shape, None)), "error")
     except pa.ArrowInvalid:
         return False
     return True

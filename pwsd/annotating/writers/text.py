@@ -11,7 +11,7 @@ import pyarrow as pa
 from pwsd.annotating.rewrite import rewrite
 from pwsd.annotating.writers.base import Annotated, Layout
 from pwsd.formats.files import create
-from pwsd.formats.json_encoding import concatenated, content_of
+from pwsd.formats.json_encoding import as_lines, content_of
 from pwsd.formats.readers.base import Records
 
 
@@ -19,12 +19,12 @@ def write(path: str, blocks: Iterable[Annotated], layout: Layout) -> None:
     with create(path, layout.compression) as file:
         for block in blocks:
             texts = rewrite(block.records.batch, block.found).to_arrow()
-            file.write(content_of(texts if block.records.fields is None else _lines(texts, block.records, layout)))
+            file.write(content_of(texts) if block.records.fields is None else _lines(texts, block.records, layout))
 
 
-def _lines(texts: pa.LargeStringArray, records: Records, layout: Layout) -> pa.LargeStringArray:
+def _lines(texts: pa.LargeStringArray, records: Records, layout: Layout) -> memoryview:
     if records.rejects:
         gaps = np.repeat([reject.position for reject in records.rejects], len(layout.source.options.fields))
         order = np.insert(np.arange(len(texts)), records.places.first[gaps] if records.places else gaps, -1)
         texts = texts.take(pa.array(order, mask=order < 0)).fill_null("")
-    return concatenated([texts, "\n"])
+    return as_lines(texts)

@@ -44,8 +44,12 @@ def line_blocks(stream: BinaryIO, source: Source, line: int, paragraphs: bool = 
 
 def is_utf8(data: bytes) -> bool:
     offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
+    return are_utf8(pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)]))
+
+
+def are_utf8(texts: pa.LargeBinaryArray) -> bool:
     try:
-        pa.LargeStringArray.from_buffers(1, offsets, pa.py_buffer(data)).validate(full=True)  # Without the GIL.
+        texts.view(pa.large_string()).validate(full=True)  # Without the GIL.
     except pa.ArrowInvalid:
         return False
     return True

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pwsd.formats.json_encoding import concatenated, content_of
+from pwsd.formats.json_encoding import as_lines
 from pwsd.formats.readers.base import BLOCK_BYTES, MAX_SET_ASIDE_BYTES, Block, Records, Source
 from pwsd.formats.readers.jsonl import LINE_BREAK, parse_each, parse_lines
 from pwsd.kernels.arrays import Bytes, Longs
@@ -48,7 +48,7 @@ def blocks(stream: io.BufferedReader, source: Source) -> Iterator[Block]:
 def parse(block: Block, source: Source) -> Records:
     written = block.content.column(0)  # type: ignore[union-attr]
     lines = pc.replace_substring_regex(written, LINE_BREAK.pattern, " ").view(pa.large_string())
-    whole = parse_lines(content_of(concatenated([lines, "\n"])).tobytes(), source)
+    whole = parse_lines(as_lines(lines).tobytes(), source)
     return whole or parse_each(entries(block), source)
 
 

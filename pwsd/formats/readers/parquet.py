@@ -24,7 +24,7 @@ from pwsd.formats.readers.base import (
     without_rows,
 )
 from pwsd.formats.readers.columns import Texts, text_column
-from pwsd.formats.readers.decoding import fault_of
+from pwsd.formats.readers.decoding import are_utf8, fault_of
 
 _MOST_ROWS = 4096  # A column of repeated values is far larger in memory than the file says.
 
@@ -78,18 +78,10 @@ def _faults(found: Texts, block: Block, source: Source) -> dict[int, str]:
     lengths = pc.binary_length(found.texts).to_numpy()
     if (longest := lengths.max(initial=0)) > MAX_SET_ASIDE_BYTES:
         raise source.endless_record(block.lines[found.rows[lengths.argmax()]])
-    if longest > MAX_RECORD_BYTES or not _are_strings(found.texts):
+    if longest > MAX_RECORD_BYTES or not are_utf8(found.texts):
         texts = zip(found.rows.tolist(), found.texts.to_pylist(), strict=True)
         reasons |= {row: reason for row, text in texts if (reason := fault_of(text, source))}
     return reasons
-
-
-def _are_strings(texts: pa.LargeBinaryArray) -> bool:
-    try:
-        texts.cast(pa.large_string())
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def _as_json(row: pa.RecordBatch, source: Source) -> bytes:
