@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import ClassVar
 
 from pwsd.features.sites import Sites
 from pwsd.features.slots import Feature
 from pwsd.formats.batch import Batch
-from pwsd.formats.files import read_input
 from pwsd.kernels.arrays import Hashes
 from pwsd.kernels.strings import Strings
 from pwsd.scorers.base import Scorer
@@ -55,8 +55,10 @@ class Task(ABC):
         """
 
     def read_examples(self, paths: Sequence[str], encoding: str = "utf-8") -> Examples:
-        """Read files of gold labels, for training or for evaluation. By default they are text that shows its labels."""
-        batch = Batch(Strings.of(read_input(path).decode(encoding) for path in paths))
+        """Read files of gold labels, for training or for evaluation. By default, corpora that show their labels."""
+        from pwsd.formats.examples.loading import load_texts  # Not at the top: the filters start without the readers.
+
+        batch = Batch(Strings.of(chain.from_iterable(load_texts(paths, encoding).values())))
         return Examples(batch, self.sites(tokenize(batch)))
 
     @abstractmethod

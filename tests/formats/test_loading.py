@@ -6,6 +6,7 @@ import pytest
 from pwsd.errors import InputError
 from pwsd.formats.examples.loading import load_files
 from pwsd.tasks import define
+from pwsd.tasks.base import Task
 
 _ONE_EXAMPLE = {
     "articles": ("txt", "The dog barked.\n"),
@@ -50,3 +51,14 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path):
     (tmp_path / "a.csv.gz").write_bytes(gzip.compress(bytes(2 << 20)))
     with pytest.raises(InputError, match="more than 1 MiB"):
         list(load_files([str(tmp_path / "a.csv.gz")], "utf-8", 1 << 20))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.txt", "A dog barked."), ("a.jsonl", '{"text": "A dog barked."}'), ("a.csv", "id;text\n1;A dog barked.")],
+)
+def test_by_default_a_task_takes_any_corpus_for_examples(tmp_path, name, content):
+    (tmp_path / name).write_text(content, "utf-16")
+    examples = Task.read_examples(define("articles").make_task(), [str(tmp_path)], "utf-16")
+    assert examples.batch.texts.to_list() == ["A dog barked."]
+    assert len(examples.sites) == 1

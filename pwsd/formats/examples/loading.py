@@ -11,8 +11,11 @@ from pwsd.formats.files import decompressed, open_input, path_list, split_compre
 from pwsd.formats.inputs import find_inputs
 from pwsd.formats.options import ReadOptions
 from pwsd.formats.readers.base import Source
+from pwsd.formats.records import read_texts
 
 MAX_FILE_BYTES = 512 << 20  # Of a file or an archive, unpacked.
+MAX_TEXT_BYTES = 64 << 20  # Of all corpora together, which become one batch.
+_ANNOTATED_SUFFIXES = (".conllu", ".m2")  # They would pass for plain text.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +39,21 @@ def load_files(paths: Sequence[str], encoding: str, limit: int = MAX_FILE_BYTES)
                     f"{found.path} unpacks to more than {limit >> 20} MiB, the limit for examples; give a part of it."
                 )
             yield LoadedFile(path, options, content=content, is_named=is_named)
+
+
+def load_texts(paths: Sequence[str], encoding: str) -> dict[str, list[str]]:
+    """Return the texts of each file that has any, in any format of corpus."""
+    texts: dict[str, list[str]] = {}
+    room = MAX_TEXT_BYTES
+    for file in load_files(paths, encoding, MAX_TEXT_BYTES):
+        if split_compression(file.path)[0].lower().endswith(_ANNOTATED_SUFFIXES):
+            raise InputError(f"{file.path} is not a format of examples; give its sentences as plain text.")
+        for text in read_texts(file):
+            if (room := room - len(text.encode())) < 0:
+                cause = f"With {file.path} the examples pass {MAX_TEXT_BYTES >> 20} MiB, their limit"
+                raise InputError(f"{cause}; give a sample.")
+            texts.setdefault(file.path, []).append(text)
+    return texts
 
 
 def _streams(path: str) -> Iterator[tuple[str, BinaryIO]]:

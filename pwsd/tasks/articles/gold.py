@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,21 +11,18 @@ from pwsd.english.analysis import Analysis, analyse
 from pwsd.errors import InputError
 from pwsd.features.sites import Sites
 from pwsd.formats.batch import Batch
-from pwsd.formats.examples.loading import load_files
+from pwsd.formats.examples.loading import load_texts
 from pwsd.formats.examples.passages import Tag, passage_of
-from pwsd.formats.files import split_compression
 from pwsd.formats.language import Language
-from pwsd.formats.records import numbered_lines, read_texts
+from pwsd.formats.records import numbered_lines
 from pwsd.kernels.arrays import Ints
 from pwsd.kernels.strings import Strings
 from pwsd.tasks.base import Examples
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens
 
-MAX_BYTES = 64 << 20  # Of all files together, unpacked. Examples are held in memory.
 _CHUNK_ROW = re.compile(r"\s*(\S+)[ \t]+(\S+)[ \t]+(O|[BI]-[A-Z]+)\s*$")
 _ROWS_THAT_TELL = 3
-_OTHER_SUFFIXES = (".conllu", ".m2")  # They would pass for plain text.
 _ARTICLES = ("a", "an", "the")
 _BEFORE_ARTICLES = ("all", "both", "half", "such")
 _DETERMINERS = ("DT", "WDT", "PRP$", "WP$", "POS")
@@ -44,29 +41,15 @@ def read_examples(
     paths: Sequence[str], encoding: str, sites: Callable[[Tokens], Sites], sites_at: SitesAt, language: Language
 ) -> Examples:
     """Read corpora, whose phrases the finder marks, or else chunk files."""
-    contents = _contents(paths, encoding)
+    contents = load_texts(paths, encoding)
     chunked = [path for path, texts in contents.items() if len(texts) == 1 and _holds_chunks(texts[0])]
     if not chunked:
-        batch = Batch(Strings.of(text for texts in contents.values() for text in texts))
+        batch = Batch(Strings.of(chain.from_iterable(contents.values())))
         return Examples(batch, sites(tokenize(batch)))
     if prose := [path for path in contents if path not in chunked]:
         raise InputError(f"{chunked[0]} holds chunks and {prose[0]} does not; give files of one kind.")
     sentences = [sentence for path, [text] in contents.items() for sentence in _sentences(path, text)]
     return _chunk_examples(sentences, sites_at, language)
-
-
-def _contents(paths: Sequence[str], encoding: str) -> dict[str, list[str]]:
-    contents: dict[str, list[str]] = {}
-    room = MAX_BYTES
-    for file in load_files(paths, encoding, MAX_BYTES):
-        if split_compression(file.path)[0].lower().endswith(_OTHER_SUFFIXES):
-            raise InputError(f"{file.path} is not a format of examples; give a corpus or CoNLL-2000 chunks.")
-        for text in read_texts(file):
-            if (room := room - len(text.encode())) < 0:
-                cause = f"With {file.path} the examples pass {MAX_BYTES >> 20} MiB, their limit"
-                raise InputError(f"{cause}; give a sample.")
-            contents.setdefault(file.path, []).append(text)
-    return contents
 
 
 def _holds_chunks(content: str) -> bool:

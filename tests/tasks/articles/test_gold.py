@@ -4,8 +4,8 @@ import pytest
 
 from pwsd.annotating.explanation import spellings_of
 from pwsd.errors import InputError
+from pwsd.formats.examples import loading
 from pwsd.tasks import define
-from pwsd.tasks.articles import gold
 
 CHUNKS = """The DT B-NP
 company NN I-NP
@@ -86,6 +86,6 @@ def test_prose_labels_itself(tmp_path, files):
     ],
 )
 def test_bad_files_are_named(tmp_path, monkeypatch, files, message):
-    monkeypatch.setattr(gold, "MAX_BYTES", 1000)
+    monkeypatch.setattr(loading, "MAX_TEXT_BYTES", 1000)
     with pytest.raises(InputError, match=message):
         read(tmp_path, **files)
