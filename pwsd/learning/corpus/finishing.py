@@ -10,6 +10,7 @@ import numpy as np
 from pwsd.errors import InputError
 from pwsd.formats.checksums import digest
 from pwsd.formats.files import create, file_checksum, read_bytes, write_bytes
+from pwsd.formats.grouping import grouped
 from pwsd.kernels.strings import Strings
 from pwsd.learning.corpus.counting import SHARDS
 from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_row_weights
@@ -178,13 +179,5 @@ def _written(path: str) -> Written:
 
 
 def _groups_within(runs: Sequence[SizedRun], limit: int) -> Iterator[list[SizedRun]]:
-    group: list[SizedRun] = []
-    size = 0
-    for sized in runs:
-        if group and size + sized[1] > limit:
-            yield group
-            group, size = [], 0
-        group.append(sized)
-        size += sized[1]
-    if group:
-        yield group
+    """A group ends with the run that reaches its limit, so leave room for the largest."""
+    return grouped(runs, lambda sized: sized[1], limit - max((size for _, size in runs), default=0))
