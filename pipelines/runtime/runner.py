@@ -38,10 +38,9 @@ def option_actions(with_dask: bool) -> dict[str, argparse.Action]:
     """Return Beam's options by flag."""
     if with_dask:
         _import_dask()
-    parser: Any = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
-    for options in PipelineOptions.__subclasses__():
-        options._add_argparse_args(parser)
-    return {flag: action for action in parser._actions for flag in action.option_strings}
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)  # The one public way to Beam's parser.
+    return {flag: action for action in parsers[0]._actions for flag in action.option_strings}
 
 
 def _local_pipeline(options: RunOptions, workers: int) -> beam.Pipeline:
@@ -68,9 +67,8 @@ def _cluster_pipeline(options: RunOptions) -> beam.Pipeline:
 
 def _pipeline_options(flags: Sequence[str]) -> Any:
     options = PipelineOptions(list(flags))
-    options.view_as(
-        beam.options.pipeline_options.SetupOptions
-    ).save_main_session = False  # The steps are importable functions.
+    setup = options.view_as(beam.options.pipeline_options.SetupOptions)
+    setup.save_main_session = False  # The steps are importable functions.
     return options
 
 
