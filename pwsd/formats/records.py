@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from json import JSONDecoder
 from typing import Any
 
 import orjson
@@ -28,6 +29,8 @@ _REMEDIES = {
     r", and give --quoting csv": "",
     r"name [^;]* by --text-field[^;]*$": "put the text in a field named 'text'.",
 }
+# Python writes NaN where a table has no value.
+_DECODER = JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 
 def read_records(source: Source, layout_of: csv.LayoutOf = csv.corpus_layout) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -41,7 +44,7 @@ def read_records(source: Source, layout_of: csv.LayoutOf = csv.corpus_layout) ->
             for line, entry in _as_json(kind, block):
                 try:
                     if written := jsonl.trimmed(entry):
-                        yield line, jsonl.record_of(written, source, orjson.loads)
+                        yield line, jsonl.record_of(written, source, _as_written)
                 except jsonl.UnreadableError as reason:
                     raise source.error(line, str(reason)) from None
 
@@ -85,6 +88,16 @@ def _as_json(kind: str, block: Block) -> Iterable[tuple[int, bytes]]:
     if kind in ("jsonl", "json"):
         return (jsonl if kind == "jsonl" else json).entries(block)
     return zip(block.lines, json_objects(block.content).view(pa.large_binary()).to_pylist(), strict=True)
+
+
+def _as_written(text: str) -> Any:
+    """Numbers stay strings, as in CSV, since a target of 3.50 is not spelled 3.5."""
+    record = _DECODER.decode(text)
+    try:
+        orjson.dumps(record)
+    except orjson.JSONEncodeError:
+        raise jsonl.UnreadableError("a string holds half of a surrogate pair, which is no character") from None
+    return record
 
 
 def _decoded(data: bytes, source: Source) -> str:

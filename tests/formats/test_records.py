@@ -10,7 +10,7 @@ from pwsd.formats.readers.base import Source
 from pwsd.formats.records import read_records, read_texts
 from tests.pipelines.dumps import write
 
-RECORDS = [{"id": 1, "text": "One"}, {"id": 2, "text": "Two"}]
+RECORDS = [{"id": "1", "text": "One"}, {"id": "2", "text": "Two"}]
 
 
 def records(path):
@@ -25,8 +25,8 @@ def records(path):
         ("a.json", '[\n{"id": 1,\n "text": "One"},\n{"id": 2, "text": "Two"}\n]', [2, 4]),
     ],
 )
-def test_json_records_come_with_their_lines_and_whole_numbers(tmp_path, name, content, lines):
-    assert repr(records(write(tmp_path / name, content))) == repr(list(zip(lines, RECORDS, strict=True)))
+def test_json_records_come_with_their_lines_and_numbers_as_written(tmp_path, name, content, lines):
+    assert records(write(tmp_path / name, content)) == list(zip(lines, RECORDS, strict=True))
 
 
 def test_a_row_comes_with_its_first_line(tmp_path):
@@ -59,3 +59,13 @@ def test_plain_text_comes_whole(tmp_path):
 def test_no_remedy_names_an_option(tmp_path, name, content, ending):
     with pytest.raises(InputError, match=re.escape(ending) + "$"):
         list(read_texts(write(tmp_path / name, content)))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [('{"text": "One"}\r{"text": "Two"}\r', "LF or CRLF, not CR"), ('{"text": "\\ud83d"}', "half of a surrogate pair")],
+)
+@pytest.mark.parametrize("read", [records, read_texts])
+def test_a_broken_record_names_its_cause(tmp_path, read, content, cause):
+    with pytest.raises(InputError, match=f"line 1: .*{cause}"):
+        list(read(write(tmp_path / "a.jsonl", content)))

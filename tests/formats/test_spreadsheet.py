@@ -109,10 +109,25 @@ def test_every_wrong_row_is_named_by_file_and_line():
         ("t.csv", b"sentence,target,label\nA caf\xe9 bass,bass,fish\n", "line 2: the byte 0xE9 is not UTF-8"),
         ("t.csv", b"sentence,target,label,cat\xe9gorie\n", "line 1: the byte 0xE9 is not UTF-8"),
         ("t.json", b'[{"sentence": "A bass."}, 1]', "line 1: the JSON is not an object"),
-        ("t.jsonl", b'{"sentence": "A bass.", "target": "bass", "label": NaN}', "line 1: the JSON is broken"),
+        ("t.jsonl", b'{"sentence": "A bass.", "target": "bass", "label": NaN}', "line 1: the row has no label"),
         ("t.jsonl", b'{"sentence": "A bass.", "target": "bass", "label": ["a"]}', "line 1: the label is a list"),
     ],
 )
 def test_an_unreadable_table_gets_its_cause(name, content, cause):
     with pytest.raises(InputError, match=cause):
         rows_of(content, name)
+
+
+def test_json_may_hold_nan_and_numbers():
+    [row] = rows_of(b'{"sentence": "It is 3.50 long.", "target": 3.50, "label": 1, "start": NaN}', "t.jsonl")
+    assert (row.start, row.end, row.label) == (6, 10, "1")
+
+
+def test_an_accent_typed_in_two_ways_makes_one_label():
+    rows = [("A bass.", "bass", label) for label in ("caf\xe9", "cafe\u0301")]
+    assert [label for _, _, label in read(table(rows))] == ["caf\xe9"] * 2
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(InputError, match=r"line 2 lacks label\.$"):
+        read("My examples\nsentence,target,answer\nA bass.,bass,fish\n")

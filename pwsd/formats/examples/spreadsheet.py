@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pwsd.errors import InputError
-from pwsd.formats.delimited import Layout, find_header
+from pwsd.formats.delimited import Layout, find_header, likely_header
 from pwsd.formats.examples.loading import LoadedFile
 from pwsd.formats.examples.passages import refuse
 from pwsd.formats.readers.base import Source
@@ -62,7 +62,10 @@ def read_spreadsheet(file: LoadedFile) -> list[Row]:
 def _layout(lines: Sequence[str], source: Source) -> Layout:
     if layout := find_header(lines, lambda row: _columns(row).keys() >= {*_REQUIRED}, source.path):
         return replace(layout, is_spaced=True, is_typed=True)
-    raise NoHeaderError(f"{source.path} has no header row that names the columns sentence, target and label; add one.")
+    line, names = likely_header(lines)
+    missing = [column for column in _REQUIRED if column not in _columns(names)]
+    remedy = f"line {line} lacks {' and '.join(missing)}" if 0 < len(missing) < len(_REQUIRED) else "add one"
+    raise NoHeaderError(f"{source.path} has no header row that names the columns sentence, target and label; {remedy}.")
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -94,7 +97,8 @@ def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]
     else:
         raise _RowError(f"the target {target!r} is not in its sentence{' as a whole word' if places else ''}")
     offsets = len(sentence[:start].encode()), len(sentence[:end].encode())
-    return Row(sentence, *offsets, trimmed["label"], trimmed["lemma"], where)
+    label = unicodedata.normalize("NFC", trimmed["label"])  # Labels that look the same are the same.
+    return Row(sentence, *offsets, label, trimmed["lemma"], where)
 
 
 def _occurrences(sentence: str, target: str) -> list[tuple[int, int]]:

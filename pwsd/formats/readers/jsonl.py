@@ -110,7 +110,8 @@ def record_of(written: bytes, source: Source, decode: Callable[[str], Any] = _DE
         cause, place = error.msg.removesuffix(" at"), f"column {error.colno}"
         if b"\n" in written:
             raise UnreadableError(f"the JSON is broken ({cause} at {place} of its line {error.lineno})") from None
-        raise UnreadableError(f"the JSON is broken ({cause} at {place}); write one whole object on each line") from None
+        remedy = "end the lines in LF or CRLF, not CR" if b"}\r{" in written else "write one whole object on each line"
+        raise UnreadableError(f"the JSON is broken ({cause} at {place}); {remedy}") from None
     if not isinstance(record, dict):
         raise UnreadableError("the JSON is not an object; write each record as one")
     return record

@@ -9,7 +9,7 @@ from pwsd.formats.files import PARQUET_START
 from pwsd.formats.records import numbered_lines, read_records, read_whole
 
 _END_OF_SENTENCE = re.compile(r'(?:^|[\r\n])"?<eos>')
-_PROTENO_ROW = re.compile(r'\s*\{.*"spoken"\s*:\s*\[')
+_PROTENO_ROW = re.compile(r'\s*+\[?\s*+\{(.*|[^{}]*)"spoken"\s*:\s*\[')
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
 _AIRCRAFT_MAKERS = ("boeing", "airbus")
@@ -44,7 +44,7 @@ def has_spoken_forms(file: LoadedFile) -> bool:
 
 def spoken_sentences(file: LoadedFile) -> list[Sentence]:
     text = read_whole(file)
-    sentences = _proteno(file) if text.lstrip().startswith("{") else _google(file, text)
+    sentences = _proteno(file) if text.lstrip().startswith(("{", "[")) else _google(file, text)
     return [_written_out(tokens) for tokens in sentences if tokens]
 
 

@@ -58,6 +58,12 @@ def test_proteno_numbers_are_joined_again(tmp_path):
     assert labels_of(tmp_path, content) == [("1984", "NYER"), ("3.5%", "PRCT")]
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_proteno_may_be_an_array(tmp_path, indent):
+    content = json.dumps([{"written": ["In", "1984"], "spoken": ["In", "nineteen eighty four"]}], indent=indent)
+    assert labels_of(tmp_path, content) == [("1984", "NYER")]
+
+
 def test_a_seed_labels_the_whole_number_around_its_target(tmp_path):
     content = "sentence,target,label\nIn 1999 it cost $5 million,5,bmoney\n"
     assert labels_of(tmp_path, content) == [("$5 million", "BMONEY")]
