@@ -1,17 +1,20 @@
-"""The command that makes `data/capitals.npz`."""
+"""Make `capitals.npz`: a logistic regression that tells which words keep their capital after an article."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
 
 from pwsd.english.analysis import Analysis, analyse
 from pwsd.english.stripping import THE
-from pwsd.formats.batch import Batch
-from pwsd.kernels.arrays import Floats, Ints, Longs, Mask
-from pwsd.kernels.jit import kernel
-from pwsd.tasks.articles.capitals import WEIGHT_COUNT, WEIGHT_SCALE, WEIGHTS_FILE, weight_places
-from pwsd.text.tokenizer import tokenize
+from pwsd.errors import InputError
+from pwsd.formats.language import LANGUAGE_FOLDER, current_language
+from pwsd.kernels.arrays import Doubles, Floats, Ints, Mask
+from pwsd.tasks.articles.capitals import WEIGHT_COUNT, WEIGHT_SCALE, weight_places
 from pwsd.text.tokens import (
     ALL_CAPS,
     CAPITALIZED,
@@ -22,9 +25,11 @@ from pwsd.text.tokens import (
     SENTENCE_START,
     STARTS,
 )
-from recipes.english.corpus import Part
+from recipes.command import Recipe, data_option, output_option, wikipedia_option
+from recipes.corpus import Part, corpus_files, tokenized
+from recipes.editions import add_editions, npz
 
-_RATE, _CAUTION = 0.15, 1.0
+_PRIOR_VARIANCE = 0.2  # Of each weight.
 _OPENING_IMPORTANCE = 2.0
 # An encyclopedia's documents open with a name. Users' texts do not, so paragraphs and sentences count as documents too.
 _IMPORTANCE_OF_CUTS = {LINE_START: 0.5, SENTENCE_START: 1.0}
@@ -49,31 +54,34 @@ def examples(analysis: Analysis) -> Iterator[tuple[Ints, Mask, Floats]]:
         yield described(analysis.opens_sentence, importance)
 
 
-@kernel
-def descend(
-    weights: Floats, squares: Floats, features: Ints, has_capital: Mask, importance: Floats, order: Longs
-) -> None:
-    """Make one pass of AdaGrad."""
-    for example in order:
-        logit = 0.0
-        for place in features[example]:
-            logit += weights[place]
-        slope = importance[example] * (has_capital[example] - 1 / (1 + np.exp(-logit)))
-        for place in features[example]:
-            squares[place] += slope * slope
-            weights[place] += _RATE * slope / np.sqrt(squares[place] + _CAUTION)
+def fit(features: Ints, has_capital: Mask, importance: Floats) -> Doubles:
+    """Return the weight of each hashed feature. `features` is [example, feature]."""
+    starts = np.arange(0, features.size + 1, features.shape[1], dtype=np.int32)
+    matrix = csr_array((np.ones(features.size), features.ravel(), starts), (len(features), WEIGHT_COUNT), copy=True)
+    matrix.sum_duplicates()  # Two features of an example may share a hash.
+    regression = LogisticRegression(
+        C=_PRIOR_VARIANCE, fit_intercept=False, solver="liblinear", dual=True, tol=0.1, random_state=0
+    )
+    return regression.fit(matrix, has_capital, importance).coef_[0]
 
 
-@click.command()
-@click.argument("corpus", nargs=-1, required=True)
-def main(corpus: tuple[str, ...]) -> None:
-    """Learn which words keep their capital after an article, from JSON Lines files with a `text` field."""
-    parts = [part for path in sorted(corpus) for part in examples(analyse(tokenize(Batch(Part.read(path).texts))))]
-    features, has_capital, importance = map(np.concatenate, zip(*parts, strict=True))
-    weights, squares = np.zeros((2, WEIGHT_COUNT), np.float32)
-    descend(weights, squares, features, has_capital, importance, np.random.default_rng(0).permutation(len(features)))
-    stored = np.rint(weights * WEIGHT_SCALE).clip(-127, 127).astype(np.int8)
-    np.savez_compressed(WEIGHTS_FILE, weights=stored * (np.abs(stored) >= _LEAST_KEPT))
+def train_capitals(parts: Sequence[Part]) -> NDArray[np.int8]:
+    found = (one for tokens, _ in tokenized(parts) for one in examples(analyse(tokens, current_language())))
+    features, has_capital, importance = map(np.concatenate, zip(*found, strict=True))
+    if has_capital.all() or not has_capital.any():
+        raise InputError("The corpus needs articles both before capitals and before small letters; give a larger one.")
+    stored = np.rint(fit(features, has_capital, importance) * WEIGHT_SCALE).clip(-127, 127).astype(np.int8)
+    return stored * (np.abs(stored) >= _LEAST_KEPT)
+
+
+@click.command(cls=Recipe)
+@data_option
+@wikipedia_option
+@output_option(LANGUAGE_FOLDER)
+def main(data: Path, wikipedia_files: int, output: Path) -> None:
+    """Learn which words keep their capital after an article, with the current lexicon."""
+    weights = train_capitals([Part.read(path) for path in corpus_files(data, wikipedia_files)])
+    add_editions({"capitals.npz": npz({"weights": weights}, compressed=True)}, output)
 
 
 if __name__ == "__main__":

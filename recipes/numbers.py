@@ -1,20 +1,21 @@
-"""Make the bundled model. In the checkout, run `python -m pwsd.tasks.numbers.bundle $PWSD_DATA`."""
+"""Make the number model."""
 
 import re
-import subprocess
-import sys
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+import click
 import orjson
 
-from pwsd.formats.files import read_input
-from pwsd.model.model import BUNDLED, Model
+from pwsd.model.model import BUNDLED
 from pwsd.tasks.numbers.vocabulary import MONTH_NAMES, SCALES, UNITS, any_of
+from recipes.building import as_stored, build_model
+from recipes.command import Recipe, data_option, output_option, wikipedia_option, workers_option
+from recipes.corpus import corpus_files, read_texts, wikipedia
 
-_SEEDS = "examples/number-seeds.tsv"
+_EVERYDAY_SEEDS = Path(__file__).parents[1] / "examples" / "number-seeds.tsv"
+_FILES_FOR_PATTERNS = 4
 _SETTINGS = ("--sample", "1500", "--cutoff", "3")
 _SENTENCE_END = re.compile(r"(?<=[a-z)]\.) |\n")
 _MONTH, _YEAR = any_of(MONTH_NAMES), r"(1[5-9]\d\d|20[01]\d)(?<!00)"
@@ -31,8 +32,8 @@ _PATTERNS = (
 )
 
 
-def seeds_by_pattern(corpus_files: Iterable[Path]) -> bytes:
-    texts = (orjson.loads(line)["text"] for path in corpus_files for line in read_input(path).splitlines())
+def seeds_by_pattern(paths: Iterable[Path]) -> bytes:
+    texts = (text for path in paths for text in read_texts(path))
     sentences = [sentence for text in texts for sentence in _SENTENCE_END.split(text) if re.search(r"\d{3}", sentence)]
     seeds = []
     for pattern, label, most in _PATTERNS:
@@ -51,21 +52,20 @@ def _seed(match: re.Match[str], label: str) -> bytes:
     return orjson.dumps({"sentence": changed, "target": target, "label": label, "start": start}) + b"\n"
 
 
-def main(data: Path) -> None:
+@click.command(cls=Recipe)
+@data_option
+@wikipedia_option
+@workers_option
+@output_option(BUNDLED / "numbers")
+def main(data: Path, wikipedia_files: int, workers: int | None, output: Path) -> None:
+    """Bootstrap the number model from seeds and the corpus."""
     seeds = {
-        "corpus-seeds.jsonl": seeds_by_pattern(sorted(data.glob("corpus/wikipedia-0[0-3].jsonl.zst"))),
-        "everyday-seeds.tsv": Path(_SEEDS).read_bytes(),
-        **{name: (data / "numbers" / name).read_bytes() for name in ("google-train.tsv.xz", "proteno.jsonl.xz")},
+        "corpus-seeds.jsonl": seeds_by_pattern(wikipedia(data, min(wikipedia_files, _FILES_FOR_PATTERNS))),
+        "everyday-seeds.tsv": _EVERYDAY_SEEDS.read_bytes(),
+        **as_stored(data / "numbers" / name for name in ("google-train.tsv.xz", "proteno.jsonl.xz")),
     }
-    with TemporaryDirectory() as folder:
-        for name, content in seeds.items():  # In one folder, their names and order are the same on every machine.
-            Path(folder, name).write_bytes(content)
-        arguments = [str(data / "corpus"), "-o", f"{folder}/model", *(f"--seeds={folder}/{name}" for name in seeds)]
-        subprocess.run(
-            [sys.executable, "-m", "pwsd.pipelines.cli", "build", "numbers", *arguments, *_SETTINGS], check=True
-        )
-        Model.open(f"{folder}/model").save(BUNDLED / "numbers")
+    build_model("numbers", as_stored(corpus_files(data, wikipedia_files)), output, workers, _SETTINGS, seeds)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -1,4 +1,4 @@
-"""The command that makes `data/topics.npz`: stems are clustered by the words that stand near them."""
+"""Make `topics.npz`: stems are clustered by the words that stand near them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,15 +6,18 @@ from pathlib import Path
 import click
 import numpy as np
 
-from pwsd.english.lexicon import bundled_lexicon
+from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import look_up
-from pwsd.errors import InputError, PwsdError
+from pwsd.errors import InputError
+from pwsd.formats.language import LANGUAGE_FOLDER, current_language
 from pwsd.kernels.arrays import Floats, Hashes, Ints, Longs
 from pwsd.kernels.jit import filling_kernel
-from pwsd.tasks.senses.topics import TOPICS, TOPICS_FILE
+from pwsd.tasks.senses.topics import TOPICS
 from pwsd.text.tokens import HAS_DIGIT, PUNCTUATION
-from recipes.english.classes import cluster, unit_vectors
-from recipes.english.corpus import Part, tokenized
+from recipes.clustering import cluster, unit_vectors
+from recipes.command import Recipe, data_option, output_option, wikipedia_option
+from recipes.corpus import Part, corpus_files, tokenized
+from recipes.editions import add_editions, npz
 
 _SKIPPED = 50  # The commonest stems belong to every topic.
 _STEMS, _NEIGHBOURS, _REACH = 30_000, 4000, 6
@@ -23,9 +26,10 @@ _STEMS_FOR_AXES, _DIMENSIONS = 12_000, 150
 
 def train_topics(parts: Sequence[Part], topics: int = TOPICS) -> tuple[Hashes, Longs]:
     """Return the common stems and the topic of each."""
-    lexicon, sequences = bundled_lexicon(), []
+    language, sequences = current_language(), []
+    lexicon = Lexicon.load(language["lexicon.npz"])
     for tokens, _ in tokenized(parts):
-        known = look_up(tokens)
+        known = look_up(tokens, language)
         sequences.append(lexicon.stem_entry[known.entry[known.is_known & ~tokens.has(PUNCTUATION | HAS_DIGIT)]])
     frequency = np.sum([np.bincount(stems, minlength=len(lexicon.keys)) for stems in sequences], axis=0)
     chosen = np.argsort(-frequency, kind="stable")[_SKIPPED : min(_STEMS, np.count_nonzero(frequency))]
@@ -61,16 +65,14 @@ def _count_neighbours(counts: Floats, ranks: Ints) -> None:
                 counts[ranks[at], ranks[near]] += 1
 
 
-@click.command()
-@click.argument("corpus", nargs=-1, required=True)
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), default=TOPICS_FILE)
-def main(corpus: tuple[str, ...], output: Path) -> None:
-    """Learn topics from CORPUS: JSON Lines files with a `text` field. Sense models must then be built again."""
-    try:
-        stems, topics = train_topics([Part.read(path) for path in sorted(corpus)])
-    except PwsdError as error:
-        raise click.ClickException(str(error)) from None
-    np.savez(output, stems=stems, topics=topics.astype(np.uint16))
+@click.command(cls=Recipe)
+@data_option
+@wikipedia_option
+@output_option(LANGUAGE_FOLDER)
+def main(data: Path, wikipedia_files: int, output: Path) -> None:
+    """Learn topics from the corpus, with the current lexicon."""
+    stems, topics = train_topics([Part.read(path) for path in corpus_files(data, wikipedia_files)])
+    add_editions({"topics.npz": npz({"stems": stems, "topics": topics.astype(np.uint16)})}, output)
 
 
 if __name__ == "__main__":

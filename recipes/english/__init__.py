@@ -1,1 +1,1 @@
-"""Training of the frozen lexicon and network: `python -m pwsd.english.train`."""
+"""The lexicon and the tagger: `python -m recipes.english`."""

@@ -13,7 +13,8 @@ from pwsd.english.lookup import COARSE_CLASSES, FINE_CLASSES
 from pwsd.kernels.arrays import Doubles, Flags, Floats, Ints, Longs
 from pwsd.kernels.jit import filling_kernel
 from pwsd.text.tokens import SENTENCE_START
-from recipes.english.corpus import Part, tokenized
+from recipes.clustering import cluster, unit_vectors
+from recipes.corpus import Part, tokenized
 
 _OFFSETS = (-2, -1, 1, 2)
 _OFFSET_WEIGHTS = np.array([0.55, 1, 1, 0.55], np.float32)
@@ -76,29 +77,10 @@ def _reduced(counts: Floats) -> Floats:
     return unit_vectors(rows @ directions[:, -_DIMENSIONS:])
 
 
-def unit_vectors(vectors: Floats) -> Floats:
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + np.float32(1e-9))
-
-
 def _centres(vectors: Floats, weights: Doubles, classes: Longs, count: int) -> Floats:
     return unit_vectors(
         np.stack([np.bincount(classes, weights * column, count) for column in vectors.T], 1).astype(np.float32)
     )
-
-
-def cluster(vectors: Floats, weights: Doubles, count: int, random: np.random.Generator) -> Longs:
-    """Weighted k-means on the sphere, seeded as in k-means++ from the first (commonest) vectors."""
-    seeds, seed_weights = vectors[:15_000], weights[:15_000]
-    distance, chosen = np.ones(len(seeds)), []
-    for _ in range(count):
-        odds = seed_weights * np.maximum(distance, 1e-6) ** 2
-        chosen.append(random.choice(len(seeds), p=odds / odds.sum()))
-        distance = np.minimum(distance, 1 - seeds @ seeds[chosen[-1]])
-    centres = seeds[chosen]
-    for _ in range(15):
-        classes = np.concatenate([(block @ centres.T).argmax(1) for block in np.array_split(vectors, 50)])
-        centres = _centres(vectors, weights, classes, count)
-    return classes
 
 
 @filling_kernel

@@ -1,8 +1,11 @@
 """A Universal Dependencies treebank as tags and base noun phrases over our own tokens."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
+import conllu
 import numpy as np
 
 from pwsd.english.tags import Tag
@@ -13,6 +16,8 @@ from pwsd.kernels.arrays import Bytes, Floats, Ints
 from pwsd.kernels.strings import Strings
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import CLOSING, OPENING, Tokens
+
+TRAINING_PART = "syntax/ewt-train.conllu.xz"  # In the data folder.
 
 _PENN_TAGS = {
     **{"NN": Tag.NOUN, "NNS": Tag.PLURAL_NOUN, "NNP": Tag.NAME, "NNPS": Tag.PLURAL_NAME, "ADD": Tag.NAME},
@@ -35,7 +40,7 @@ class Word:
     lemma: str
     universal_tag: str
     penn_tag: str
-    features: str
+    features: dict[str, str]
     parent: int
     relation: str
     children: list[int] = field(default_factory=list)
@@ -44,7 +49,7 @@ class Word:
     def tag(self) -> Tag:
         if self.lemma == "be":
             return Tag.BE
-        if "NumType=Ord" in self.features:
+        if self.features.get("NumType") == "Ord":
             return Tag.ORDINAL
         special = {"AUX": Tag.AUXILIARY, "SCONJ": Tag.SUBORDINATOR}
         return special.get(self.universal_tag) or _PENN_TAGS.get(self.penn_tag, Tag.OTHER)
@@ -58,8 +63,8 @@ class Treebank:
     phrases: Ints  # [phrase, (first token after any determiner, head token, whether an article could stand there)]
 
     @classmethod
-    def read(cls, path: str) -> Treebank:
-        sentences = list(_sentences(read_input(path).decode()))
+    def read(cls, path: str | Path) -> Treebank:
+        sentences = [(sentence.metadata["text"], _words(sentence)) for sentence in _sentences(path)]
         tokens = tokenize(Batch(Strings.of(text for text, _ in sentences)))
         tags = np.zeros(len(tokens), np.uint8)
         phrases: dict[int, tuple[int, int, bool]] = {}
@@ -84,16 +89,34 @@ class Treebank:
         return targets
 
 
-def _sentences(conllu: str) -> Iterator[tuple[str, list[Word]]]:
-    for block in conllu.strip().split("\n\n"):
-        lines = block.split("\n")
-        text = next(line for line in lines if line.startswith("# text = ")).removeprefix("# text = ")
-        rows = [line.split("\t") for line in lines if line.split("\t")[0].isdigit()]
-        words = [Word(row[1], row[2], row[3], row[4], row[5], int(row[6]) - 1, row[7]) for row in rows]
-        for place, word in enumerate(words):
-            if word.parent >= 0:
-                words[word.parent].children.append(place)
-        yield text, words
+def plain_text(path: Path) -> str:
+    """Return a sentence a line, with an empty line before each document."""
+    notes = (sentence.metadata for sentence in _sentences(path))
+    return "".join("\n" * ("newdoc id" in note) + note["text"] + "\n" for note in notes)
+
+
+def _sentences(path: str | Path) -> Iterator[conllu.TokenList]:
+    return conllu.parse_incr(io.StringIO(read_input(path).decode()))
+
+
+def _words(sentence: conllu.TokenList) -> list[Word]:
+    words = [
+        Word(
+            row["form"],
+            row["lemma"],
+            row["upos"],
+            row["xpos"] or "",
+            row["feats"] or {},
+            row["head"] - 1,
+            row["deprel"],
+        )
+        for row in sentence
+        if isinstance(row["id"], int)  # Neither a contraction's range nor an empty node.
+    ]
+    for place, word in enumerate(words):
+        if word.parent >= 0:
+            words[word.parent].children.append(place)
+    return words
 
 
 def _last_bytes(text: str, words: list[Word]) -> Ints:

@@ -19,7 +19,7 @@ from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings
 from pwsd.text.tokens import CAPITALIZED, PROTECTED, Tokens
-from recipes.english.corpus import Part, tokenized
+from recipes.corpus import Part, tokenized
 
 WORDS = 90_000
 _LONGEST_WORD = 40

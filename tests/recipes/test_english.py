@@ -1,10 +1,11 @@
-from click.testing import CliRunner
+import json
+
+import pytest
 
 from benchmarks.finder import coverage, treebank_accuracy
-from pwsd.english.analysis import Analyser
-from pwsd.formats.files import read_input
-from recipes.english.__main__ import main
-from recipes.english.treebank import Treebank
+from pwsd.english.analysis import analyse
+from pwsd.formats import language
+from recipes.english.treebank import Treebank, plain_text
 from tests.made_text import written
 
 _SENTENCE = """# text = All the company's profits fund this well-known idea
@@ -31,16 +32,18 @@ def test_a_treebank_gives_base_phrases_over_our_tokens(tmp_path):
     assert phrases == [("company", "company", 1), ("profits", "profits", 0), ("well-known", "idea", 0)]
 
 
-def test_a_small_training_gives_a_working_finder(data_dir, tmp_path):
-    sentences = read_input(str(data_dir / "syntax" / "ewt-train.conllu.xz")).split(b"\n\n")
-    (tmp_path / "train.conllu").write_bytes(b"\n\n".join(sentences[::6]))
-    speeches = read_input(str(data_dir / "corpus" / "state-of-the-union-00.jsonl.zst")).splitlines()
-    (tmp_path / "raw.jsonl").write_bytes(b"\n".join(speeches[::3]))
-    arguments = [tmp_path / "raw.jsonl", "--treebank", tmp_path / "train.conllu", "-o", tmp_path / "finder"]
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0
+def test_a_treebank_s_text_keeps_its_documents_apart(tmp_path):
+    sentence = "# text = Go\n" + "1 Go go VERB VB _ 0 root\n\n".replace(" ", "\t")
+    (tmp_path / "two.conllu").write_text(f"# newdoc id = a\n{sentence}{sentence}# newdoc id = b\n{sentence}")
+    assert plain_text(tmp_path / "two.conllu") == "\nGo\nGo\n\nGo\n"
 
-    treebank = Treebank.read(str(data_dir / "syntax" / "ewt-dev.conllu.xz"))
-    analysis = Analyser.load(tmp_path / "finder").analyse(treebank.tokens)
+
+def test_a_small_training_gives_a_working_finder(run, small_data, data_dir, tmp_path, monkeypatch):
+    pytest.importorskip("torch", reason="training the tagger needs PyTorch: uv pip install --group tagger")
+    run("english.__main__", "--data", small_data, "--wikipedia-files", 1, "-o", tmp_path)
+
+    monkeypatch.setattr(language, "LANGUAGE_FOLDER", tmp_path)
+    treebank = Treebank.read(data_dir / "syntax" / "ewt-dev.conllu.xz")
+    analysis = analyse(treebank.tokens, json.loads((tmp_path / "current.json").read_bytes()))
     assert coverage(analysis)["articles at a site, %"] > 85
     assert treebank_accuracy(analysis, treebank)["right heads at the phrases found, %"] > 85

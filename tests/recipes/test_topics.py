@@ -5,7 +5,7 @@ import pytest
 from pwsd.errors import InputError
 from pwsd.kernels.strings import Strings, hashes_of
 from recipes import topics as train_topics
-from recipes.english.corpus import Part
+from recipes.corpus import Part
 
 SUBJECTS = [["river", "lake", "boat", "trout"], ["piano", "violin", "song", "choir"]]
 
