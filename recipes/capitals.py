@@ -30,6 +30,7 @@ from recipes.corpus import Part, corpus_files, tokenized
 from recipes.editions import add_editions, npz
 
 _PRIOR_VARIANCE = 0.2  # Of each weight.
+_TOLERANCE = 1e-6  # It bounds the mean gradient, to which a rare word adds little.
 _OPENING_IMPORTANCE = 2.0
 # An encyclopedia's documents open with a name. Users' texts do not, so paragraphs and sentences count as documents too.
 _IMPORTANCE_OF_CUTS = {LINE_START: 0.5, SENTENCE_START: 1.0}
@@ -59,9 +60,7 @@ def fit(features: Ints, has_capital: Mask, importance: Floats) -> Doubles:
     starts = np.arange(0, features.size + 1, features.shape[1], dtype=np.int32)
     matrix = csr_array((np.ones(features.size), features.ravel(), starts), (len(features), WEIGHT_COUNT), copy=True)
     matrix.sum_duplicates()  # Two features of an example may share a hash.
-    regression = LogisticRegression(
-        C=_PRIOR_VARIANCE, fit_intercept=False, solver="liblinear", dual=True, tol=0.1, random_state=0
-    )
+    regression = LogisticRegression(alpha=1 / _PRIOR_VARIANCE, fit_intercept=False, solver="newton-cg", tol=_TOLERANCE)
     return regression.fit(matrix, has_capital, importance).coef_[0]
 
 
