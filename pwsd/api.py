@@ -16,6 +16,7 @@ from pwsd.errors import InputError, UsageError
 from pwsd.formats.batch import Batch
 from pwsd.formats.files import AnyPath, path_list
 from pwsd.formats.grouping import up_to
+from pwsd.formats.markups import MAX_DOCUMENT_BYTES, NONE, TOO_LARGE_TO_PARSE, markup_of
 from pwsd.kernels.strings import Strings
 from pwsd.model.manifest import MANIFEST_NAME
 from pwsd.tasks.settings import JobOptions
@@ -33,6 +34,8 @@ class Options(TypedDict, total=False):
     wrapped: bool
     locale: str
     confidence: float | None
+    markup: str
+    leave: Sequence[str]
 
 
 class Annotation(TypedDict):
@@ -103,7 +106,10 @@ def explain(text: str, jobs: str | Sequence[str] | None = None, **options: Unpac
     By default the jobs are restore, speak and tag or, where models are given, the first job of each.
     """
     annotator = annotator_for(jobs, options)
-    return explain_batch(annotator, batch_of([text], annotator))
+    batch = batch_of([text], annotator)
+    if batch.markup != NONE:
+        raise UsageError("explain takes plain text; give it the sentence without its markup.")
+    return explain_batch(annotator, batch)
 
 
 def annotator_for(jobs: str | Sequence[str] | None, options: Options) -> Annotator:
@@ -158,7 +164,10 @@ def batch_of(texts: Sequence[str], annotator: Annotator) -> Batch:
         raise TypeError(f"A text must be a str, not {type(wrong).__name__}.") from None
     if len(strings.data) > MAX_TEXT_BYTES:
         raise InputError(f"A text is longer than {MAX_TEXT_BYTES >> 20} MiB; split it at its empty lines.")
-    return Batch(strings, annotator.options.wrapped)
+    markup = markup_of("", annotator.options.markup)
+    if markup != NONE and (strings.offsets[1:] - strings.offsets[:-1] > MAX_DOCUMENT_BYTES).any():
+        raise InputError(f"A text {TOO_LARGE_TO_PARSE}.")
+    return Batch(strings, annotator.options.wrapped, markup=markup)
 
 
 def _groups(texts: Iterable[str]) -> Iterator[list[str]]:

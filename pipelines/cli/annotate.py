@@ -24,7 +24,7 @@ from .running import BeamCommand, finish, run_options
 @click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
 @click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
 @click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that this run does not have.")
-@job_options("models", "scorer", "locale", "confidence")
+@job_options("models", "scorer", "locale", "confidence", "markup", "leave")
 @run_options
 def command(
     inputs: tuple[str, ...],
@@ -56,5 +56,7 @@ def command(
         scorer=options.scorer,
         locale=options.locale,
         confidence=options.confidence,
+        markup=options.markup,
+        leave=options.leave,
     )
     finish(summary)

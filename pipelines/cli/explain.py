@@ -33,7 +33,7 @@ _LABELS_SHOWN = 4
 )
 @click.option("--rows", type=click.IntRange(0), default=5, show_default=True, help="Table rows for each decision.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object for each decision.")
-@job_options()
+@job_options("models", "scorer", "wrapped", "locale", "confidence")
 def command(text: tuple[str, ...], jobs: tuple[str, ...], rows: int, as_json: bool, options: JobOptions) -> None:
     """Show each decision in TEXT: its head, its probabilities, and the table rows that weighed most."""
     whole, given = " ".join(text), asdict(options)

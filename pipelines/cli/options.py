@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import click
 
+from pwsd.formats.markups import MARKUPS
 from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks.settings import LOCALES, JobOptions
 
@@ -31,12 +32,20 @@ _JOB_OPTIONS = {
         type=click.FloatRange(0, 1),
         help="How sure `correct` must be to edit: higher makes fewer and safer edits.  [default: 0.5]",
     ),
+    "markup": click.option(
+        "--markup",
+        type=click.Choice(MARKUPS, case_sensitive=False),
+        default=JobOptions.markup,
+        help="Work only on the prose of documents in this markup.  [default: auto, by each file's suffix]",
+    ),
+    "leave": click.option(
+        "--leave", metavar="TERM", multiple=True, help="Leave this term and its article alone. May be given again."
+    ),
 }
 
 
 def job_options(*names: str) -> Callable[[Callback], Callback]:
-    """Offer the named fields of `JobOptions`, or all of them. The command receives them as one argument, `options`."""
-    names = names or tuple(_JOB_OPTIONS)
+    """Offer the named fields of `JobOptions`. The command receives them as one argument, `options`."""
 
     def decorate(callback: Callback) -> Callback:
         @wraps(callback)

@@ -19,6 +19,7 @@ from pwsd.errors import InputError, ModelError, UsageError
 from pwsd.formats.files import AnyPath, absolute, path_list
 from pwsd.formats.inputs import Input
 from pwsd.formats.json_shapes import MOST_FIELDS, Shape, merged, widened
+from pwsd.formats.markups import AUTO, NONE, markup_of
 from pwsd.formats.options import ReadOptions, WriteOptions
 from pwsd.formats.readers import without_suffixes
 
@@ -45,8 +46,8 @@ def annotate_files(
 ) -> Summary:
     """Do what `pwsd annotate` does, and return the run's summary. The other options are those of `pwsd.annotate`."""
     reading, writing = reading or ReadOptions(), writing or WriteOptions()
-    reading = replace(reading, wrapped=reading.wrapped or options.get("wrapped", False))
-    options["wrapped"] = reading.wrapped
+    options["wrapped"] = reading.wrapped or options.get("wrapped", False)
+    reading = replace(reading, wrapped=options["wrapped"], markup=options.get("markup", AUTO))
     running = running or RunOptions.of()
     with reported_run("annotate", fspath(output), reading, running) as run:
         job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
@@ -61,7 +62,8 @@ def _annotate(run: Run, job: _Job) -> Summary:
         earlier.check_unused(_output_names(pieces, [_output_format(piece, writing) for piece in pieces], writing))
     shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
     parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
-    results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil)
+    has_markup = any(markup_of(piece.input.path, piece.options.markup) != NONE for piece in pieces)
+    results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil or has_markup)
     names = _output_names(pieces, [result["format"] for result in results], writing)
     files = {name: _part_path(piece) for (_, name), piece in zip(names, pieces, strict=True)}
     counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
@@ -122,7 +124,8 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
 
     def annotated() -> Generator[Annotated]:
         for records in read_records(piece, report):
-            found = annotator.annotate(records.batch)
+            chosen = piece.options.markup  # The suffix of a file of records says nothing about their texts.
+            found = annotator.annotate(records.batch if chosen == AUTO else replace(records.batch, markup=chosen))
             for findings in found:
                 counts[findings.task] += len(findings)
             yield Annotated(records, found)

@@ -8,10 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from pwsd.annotating.documents import annotate_documents
 from pwsd.annotating.rewrite import in_text_order, select, without_clashes
+from pwsd.annotating.terms import away_from_terms
 from pwsd.errors import UsageError
 from pwsd.formats.batch import Batch
 from pwsd.formats.checksums import checksum
+from pwsd.formats.markups import NONE
 from pwsd.kernels.strings import Strings
 from pwsd.model.model import Model
 from pwsd.tasks import BUILT_IN, all_tasks, jobs_of, spec_of
@@ -55,7 +58,12 @@ class Annotator:
         return checksum(json.dumps(described, sort_keys=True).encode())
 
     def annotate(self, batch: Batch) -> list[Annotations]:
-        """Return the findings of each of `steps`, after the batch's context. No two edits overlap."""
+        """Return the findings of each of `steps`, after the batch's context. No two edits overlap.
+
+        Edits that keep a document valid may follow.
+        """
+        if batch.markup != NONE:
+            return annotate_documents(batch, self.annotate)
         if len(batch.texts.data) < 2 * PIECE_BYTES:
             return self._annotate_whole(batch)
         parts = [[_shifted(found, shift) for found in self._annotate_whole(piece)] for piece, shift in _pieces(batch)]
@@ -70,6 +78,8 @@ class Annotator:
             )
             if batch.context:
                 found = select(found, slice(found.start.searchsorted(batch.context), None))
+            if job.edits and self.options.leave:
+                found = away_from_terms(found, batch.texts, self.options.leave, batch.wrapped)
             if job.edits and settled:
                 settled, found = without_clashes(settled, found)
             settled.append(found)
@@ -93,15 +103,20 @@ def _steps(jobs: Sequence[str], given: Iterable[str]) -> list[tuple[Job, str]]:
 
 
 def _pieces(batch: Batch) -> Iterator[tuple[Batch, int]]:
-    """Cut a large batch after lines, or wrapped paragraphs. Yield each piece with what to add to its offsets."""
+    """Cut a large batch after texts, lines or wrapped paragraphs. Yield each piece with what to add to its offsets."""
     data, offsets = batch.texts.data.data, batch.texts.offsets
     start, context = batch.context, bytes(data[: batch.context])
     while start < len(data):
-        cut = (_PARAGRAPH_END if batch.wrapped else _LINE_END).search(data, start + PIECE_BYTES)
-        end, shift = cut.end() if cut else len(data), start - len(context)
+        text_end = int(offsets.take(offsets.searchsorted(start + PIECE_BYTES), mode="clip"))
+        cut = (_PARAGRAPH_END if batch.wrapped else _LINE_END).search(data, start + PIECE_BYTES, text_end)
+        end, shift = cut.end() if cut else text_end, start - len(context)
         inner = offsets[(start < offsets) & (offsets < end)]
         content, bounds = context + data[start:end], np.concatenate([[0], inner - shift, [end - shift]])
-        yield Batch(Strings(np.frombuffer(content, np.uint8), bounds), batch.wrapped, len(context)), shift
+        texts, labels = Strings(np.frombuffer(content, np.uint8), bounds), batch.labels
+        yield (
+            replace(batch, texts=texts, context=len(context), labels=None if labels is None else labels - shift),
+            shift,
+        )
         start, context = end, b"" if end in offsets else context_after(content[bounds[-2] :], batch.wrapped)
 
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from pwsd.formats.markups import NONE
 from pwsd.kernels.arrays import Longs
 from pwsd.kernels.strings import Strings
 
@@ -20,6 +21,8 @@ class Batch:
     texts: Strings
     wrapped: bool = False  # Only an empty line ends a sentence, not every line end.
     context: int = 0  # Bytes that open the first text only as evidence: an earlier batch annotated them.
+    markup: str = NONE  # With any other, each text is a whole document, and there is no context.
+    labels: Longs | None = None  # In the prose of documents: the start and end of each heading, cell and the like.
 
 
 @dataclass(frozen=True)

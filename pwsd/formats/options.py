@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, fields
 from pwsd.errors import UsageError
 from pwsd.formats.fields import field_names
 from pwsd.formats.files import COMPRESSIONS
+from pwsd.formats.markups import NONE
 
 INPUT_FORMATS = ("text", "jsonl", "json", "csv", "parquet", "wikiextractor", "mediawiki", "wet")
 QUOTINGS = ("auto", "csv", "none")
 OUTPUT_FORMATS = ("jsonl", "parquet", "text")
 PARQUET_CODECS = {None: "snappy", "gz": "gzip", "zst": "zstd"}
 PART_BYTES = 32 << 20
-_LATER = ("columns", "quoting")
+_LATER = ("columns", "quoting", "markup")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class ReadOptions:
     part_bytes: int = PART_BYTES  # A file of over twice this size, unpacked, is cut into pieces of about this size.
     columns: Sequence[str] = ()  # The names of the columns of a table without a header.
     quoting: str = "auto"
+    markup: str = NONE  # Set from the option of the jobs: a document is read whole.
 
     def __repr__(self) -> str:
         """Count caches are filed under this, so an option that format 1 lacked shows only where it is given."""

@@ -5,6 +5,7 @@ from math import inf
 from typing import Any
 
 from pwsd.errors import UsageError
+from pwsd.formats.markups import AUTO, MARKUPS
 from pwsd.scorers.settings import SCORER_NAMES, BuildSettings, option
 
 LOCALES = ("en-US", "en-GB")
@@ -58,6 +59,8 @@ class JobOptions:
     wrapped: bool = False
     locale: str = "en-US"
     confidence: float | None = None  # How sure `correct` must be to edit.
+    markup: str = AUTO
+    leave: tuple[str, ...] = ()  # Terms that no job edits.
 
     def __post_init__(self) -> None:
         if self.scorer not in (None, *SCORER_NAMES):
@@ -66,3 +69,7 @@ class JobOptions:
             raise UsageError(f"There is no locale {self.locale!r}; choose {' or '.join(LOCALES)}.")
         if self.confidence is not None and not 0 <= self.confidence <= 1:
             raise UsageError(f"The confidence must be from 0 to 1, not {self.confidence}.")
+        if self.markup not in MARKUPS:
+            raise UsageError(f"There is no markup {self.markup!r}; choose among {', '.join(MARKUPS)}.")
+        terms = (self.leave,) if isinstance(self.leave, str) else self.leave
+        object.__setattr__(self, "leave", tuple(term for term in terms if term.strip()))

@@ -7,7 +7,7 @@ from pwsd.text.characters import is_blank
 from pwsd.text.protected import fence_end
 
 # Apart, since a pattern with one fixed first byte is searched for far faster.
-_FENCE_MARKS = {b"`": re.compile(rb"```"), b"~": re.compile(rb"~~~"), b"<": re.compile(rb"<(?i:pre|script|style)")}
+_FENCE_MARKS = {b"`": re.compile(rb"```"), b"~": re.compile(rb"~~~"), b"<": re.compile(rb"<(?i:pre|script|style|!--)")}
 
 
 def context_after(text: bytes, wrapped: bool) -> bytes:
@@ -33,5 +33,5 @@ def _open_fence(text: bytes, cut: int) -> bytes:
     reached = 0
     for start in sorted(marks.start() for pattern in patterns for marks in pattern.finditer(text, 0, cut)):
         if start >= reached and (reached := fence_end(text, start) or 0) > cut:
-            return text[start : text.find(b"\n", start) + 1]
+            return text[text.rfind(b"\n", 0, start) + 1 : text.find(b"\n", start) + 1]
     return b""

@@ -6,6 +6,7 @@ line, and gives up where the next attempt could begin or after a bounded length,
 
 import re
 from collections.abc import Iterator
+from html import unescape
 
 import numpy as np
 
@@ -36,9 +37,10 @@ _BLOCK = rb"</? (?i: p|div|br|hr|li|[uod]l|d[dt]|h[1-6]|t[dhr]|table|title|body|
 # In "x<y and z>2" the brackets compare: after a word, only a tag with a value may hold a space.
 _TAG = rb"""
     (?: (?<! \w ) | (?= <[^<>\s]*+ [ ]?/?> | <[^<>=\n]*+ = ) ) </? [A-Za-z][\w:.-]*+ %b
-  | <!-- (?: (?! --> | <!-- ) . ){0,2000}+ --> | <[!?][A-Za-z] [^<>\n]*+ > | \{ \\ [^{}\n]*+ \}
-  | & (?: [A-Za-z]{2,8} | \#\d{1,7} | \#[xX][0-9A-Fa-f]{1,6} ) ;
+  | <!-- (?: (?! --> | <!-- ) . )*+ --> | <[!?][A-Za-z] [^<>\n]*+ > | \{ \\ [^{}\n]*+ \}
+  | \x1b (?: \[ [0-?]*+ [@-~] | \] [^\x07\x1b\n]*+ (?: \x07 | \x1b\\ ) | [()] [0-9A-Z] )
 """ % (_TAG_END,)
+_ENTITY = rb"& (?: [A-Za-z][A-Za-z0-9]{1,31} | \#\d{1,7} | \#[xX][0-9A-Fa-f]{1,6} ) ;"
 _PLACEHOLDER = rb"""
     \$? \{\{ [^{}\n]*+ \}\} | \{% [^{}\n]* %\} | [$%] \{ [^{}\n]*+ \} | \{ [\w.\[\]$-]*+ (?: [:!] [^{}\s]*+ )? \}
   | (?<! \w ) \$ [A-Za-z_]{2} \w*+ (?<! \d ) (?<! \$US ) | (?<! \d ) % [A-Z_]{2,40} % | (?<! [\w.] ) @ [A-Za-z_] \w*+
@@ -49,15 +51,21 @@ _KINDS = {
     "code": (_CODE, CODE),
     "block": (_BLOCK, BLOCK),
     "tag": (_TAG, TAG),
+    "entity": (_ENTITY, TAG),
     "placeholder": (_PLACEHOLDER, PLACEHOLDER),
 }
 _SPAN = re.compile(b"|".join(b"(?P<%b>%b)" % (name.encode(), kind[0]) for name, kind in _KINDS.items()), re.VERBOSE)
 
-_FENCE_OPENER = re.compile(rb"(`{3,}+)[^`\n]*+$|(~{3,4}+)[ \t]*+[\w+-]*+[ \t\r]*+$", re.MULTILINE)
+# A longer row of tildes, or one with capitalized words, is more often a rule or an ornament.
+_FENCE_OPENER = re.compile(
+    rb"(`{3,}+)[^`\n]*+$|(~{3,4}+(?=[ \t]*+[\w+-]*+[ \t\r]*+$)|~{3,}+(?=[ \t]*+[a-z{.][^~\n]*+$)).*", re.MULTILINE
+)
 # As in CommonMark, these elements are fences too when they open a line.
 _ELEMENT_OPENER = re.compile(rb"<(pre|script|style)(?:[ \t][^<>\n]*+)?(?<!/)>", re.IGNORECASE)
-_DEEPEST_INDENT = 16
-_INDENT = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*\Z", re.MULTILINE)
+_OPEN_COMMENT = re.compile(rb"(?<![^\s>\xbf])<!--(?:(?!-->|<!--).)*+$", re.MULTILINE)
+_COMMENT_END, _COMMENT_OR_PARAGRAPH_END = re.compile(rb"-->"), re.compile(rb"-->|\n(?=[ \t\r]*\n)")
+_DEEPEST_INDENT = 32
+_INDENT = re.compile(rb"^(?:\xef\xbb\xbf)?(?:[ \t>]|[-*+][ \t]|\d{1,3}[.)][ \t])*+\Z", re.MULTILINE)
 _LINE_END = re.compile(rb"\n")
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
@@ -66,7 +74,7 @@ _DOLLAR, _AMPERSAND = b"$&"
 _AFTER_SIGNS = tuple(b" ,)")
 _BEGINS, _NAME = 1, 2  # A byte can begin a span, or stand in an address before the byte that betrays it.
 _ROLES = np.zeros(256, np.uint8)
-_ROLES[list(b"`~<{%$&")] = _BEGINS
+_ROLES[list(b"`~<{%$&\x1b")] = _BEGINS
 _ROLES[list(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_.+:-")] = _NAME
 
 
@@ -90,15 +98,22 @@ def protected_spans(texts: Strings) -> tuple[Longs, Hashes]:
 
 
 def fence_end(text: bytes | memoryview, at: int) -> int | None:
-    """If a code fence opens at `at`, return where it ends: beyond the text if it is never closed."""
-    if text[at] not in b"`~<" or not _INDENT.search(text, max(at - _DEEPEST_INDENT, 0), at):
+    """If a code fence or a comment of several lines opens at `at`, return its end: beyond the text if it has none."""
+    if text[at] not in b"`~<":
+        return None
+    opens_line = _INDENT.search(text, max(at - _DEEPEST_INDENT, 0), at)
+    if comment := _OPEN_COMMENT.match(text, at):
+        # Dumps have stray marks within their lines, and those must not hide all that follows.
+        closed = (_COMMENT_END if opens_line else _COMMENT_OR_PARAGRAPH_END).search(text, comment.end())
+        return closed.end() if closed else len(text) + 1
+    if not opens_line:
         return None
     if element := _ELEMENT_OPENER.match(text, at):
         return _element_end(text, element)
     if not (opener := _FENCE_OPENER.match(text, at)):
         return None
     marks = opener[1] or opener[2]
-    closer = re.compile(rb"\n[ \t]*+%c{%d,}+[ \t\r]*+$" % (marks[0], len(marks)), re.MULTILINE)
+    closer = re.compile(rb"\n[ \t>]*+%c{%d,}+[ \t\r]*+$" % (marks[0], len(marks)), re.MULTILINE)
     closed = closer.search(text, opener.end())
     return closed.end() if closed else len(text) + 1
 
@@ -115,13 +130,15 @@ def _spans_at(text: memoryview, at: int) -> Iterator[tuple[re.Match[bytes], np.u
     if end := fence_end(text, at):
         yield from ((line, BLOCK) for line in _FILLED_LINE.finditer(text, at, end) if not is_blank(line[0]))
     elif match := _SPAN.match(text, at):
-        yield match, _KINDS[str(match.lastgroup)][1]
+        is_letter = match.lastgroup == "entity" and unescape(match[0].decode()).isalpha()  # As in &eacute;clair.
+        yield match, PLACEHOLDER if is_letter else _KINDS[str(match.lastgroup)][1]
 
 
 @inline
 def _is_telltale(before: np.uint8, byte: np.uint8) -> bool:
     """Spelled out as comparisons, so that a block of bytes is tested at once."""
     begins = (byte == 96) | (byte == 126) | (byte == 60) | (byte == 123) | (byte >= 36) & (byte <= 38)
+    begins |= byte == 27
     return begins | (byte == 47) | (byte == 92) | (byte == 64) | (byte == 46) & ((before == 119) | (before == 87))
 
 

@@ -7,6 +7,7 @@ from types import ModuleType
 
 from pwsd.errors import InputError
 from pwsd.formats.files import split_compression
+from pwsd.formats.markups import NONE, markup_of
 from pwsd.formats.readers.base import Source
 from pwsd.formats.readers.decoding import UTF_8, as_utf8
 from pwsd.formats.signatures import ARCHIVE, COMPRESSED, PDF, wide_encoding
@@ -45,6 +46,8 @@ def reader(input_format: str) -> ModuleType:
 def format_by_name(source: Source) -> str | None:
     name = split_compression(source.path)[0].lower()
     named = next((kind for kind, suffix in _BY_NAME.items() if suffix.search(name)), None)
+    if not named and source.options.markup != NONE and markup_of(source.path) != NONE:
+        named = "text"
     is_table = source.options.columns and named in (None, "text")
     return source.options.input_format or ("csv" if is_table else named)
 

@@ -11,6 +11,7 @@ from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
+from pwsd.tasks.articles.fragments import in_fragment
 from pwsd.tasks.articles.guards import (
     can_follow_article,
     editable_phrases,
@@ -21,6 +22,7 @@ from pwsd.tasks.articles.guards import (
 from pwsd.tasks.articles.sound import sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import takes_either
 from pwsd.tasks.base import Request
+from pwsd.text.tokens import PROTECTED
 
 # F1 gains from every insertion whose chance is over half the F1 reached.
 RESTORE_THRESHOLD = 0.4
@@ -51,11 +53,17 @@ def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], reque
         least = DEFAULT_CONFIDENCE if options.confidence is None else float(options.confidence)
         chances = meant_chances(analysis, phrases, chances, least)
     places, kinds, probability = choose(analysis, phrases, chances, least)
+    if job == "correct":
+        is_whole = ~in_fragment(analysis, places)
+        places, kinds, probability = places[is_whole], kinds[is_whole], probability[is_whole]
 
     articles = _ARTICLE_OF_KIND[kinds]
     if len(indefinite := (kinds == INDEFINITE).nonzero()[0]):
         sounded = sounded_words(analysis, places[indefinite])
         articles[indefinite[vowel_chances(analysis, sounded, request) > 0.5]] = AN
+        if analysis.words.batch.labels is not None:  # In a document, "a" or "an" before code would be a guess.
+            known = np.delete(np.arange(len(places)), indefinite[analysis.words.flags[sounded] & PROTECTED != 0])
+            places, articles, probability = places[known], articles[known], probability[known]
     changes = places, articles, probability
     if job == "correct":
         if len(surplus := possessives_after_articles(analysis, english)):

@@ -14,7 +14,7 @@ import pwsd
 from pwsd.annotating.annotator import Annotator
 from pwsd.annotating.records import json_lines
 from pwsd.errors import InputError
-from pwsd.pipelines.cli import blocks
+from pwsd.pipelines.runtime import blocks
 from pwsd.tasks.settings import JobOptions
 from tests.pipelines.cli.calling import PWSD, call
 

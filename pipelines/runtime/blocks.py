@@ -8,6 +8,7 @@ from threading import Thread
 
 from pwsd.errors import InputError
 from pwsd.formats.batch import Batch
+from pwsd.formats.markups import MAX_DOCUMENT_BYTES, NONE, TOO_LARGE_TO_PARSE
 from pwsd.formats.signatures import COMPRESSED, wide_encoding
 from pwsd.kernels.strings import Strings
 from pwsd.text.context import context_after
@@ -22,25 +23,37 @@ Read = Callable[[int], bytes]
 
 
 class LineBatches:
-    """The batches of a stream. All lines before one that cannot be read are handed over before the error."""
+    """The batches of a stream. All lines before one that cannot be read are handed over before the error.
 
-    def __init__(self, read: Read, name: str, wrapped: bool) -> None:
-        self._read, self._name, self._wrapped = read, name, wrapped
+    A document with markup is one batch, or none.
+    """
+
+    def __init__(self, read: Read, name: str, wrapped: bool, markup: str = NONE) -> None:
+        self._read, self._name, self._wrapped, self._markup = read, name, wrapped, markup
         self._lines = 0
         self.byte_order_mark = b""  # Known from the first batch on, which does not hold it.
 
     def __iter__(self) -> Iterator[Batch]:
         context = b""
-        for number, block in enumerate(self._blocks()):
+        for number, block in enumerate(self._blocks() if self._markup == NONE else [self._whole()]):
             if not number and block.startswith(codecs.BOM_UTF8):
                 self.byte_order_mark, block = codecs.BOM_UTF8, block.removeprefix(codecs.BOM_UTF8)
             readable, error = self._readable_lines(block)
             text = context + readable
-            yield Batch(Strings.of_bytes([text]), self._wrapped, len(context))
+            if not error or self._markup == NONE:
+                yield Batch(Strings.of_bytes([text]), self._wrapped, len(context), self._markup)
             if error:
                 raise error
             self._lines += block.count(b"\n")
-            context = context_after(text, self._wrapped)
+            context = context_after(text, self._wrapped) if self._markup == NONE else b""
+
+    def _whole(self) -> bytes:
+        whole = bytearray()
+        while chunk := self._read(_CHUNK_BYTES):
+            whole += chunk
+            if len(whole) > MAX_DOCUMENT_BYTES:
+                raise InputError(f"{self._name} {TOO_LARGE_TO_PARSE}.")
+        return bytes(whole)
 
     def _blocks(self) -> Iterator[bytes]:
         """Yield whole lines or, of wrapped text, whole paragraphs, since a sentence needs its end to be judged."""

@@ -1,0 +1,37 @@
+"""Where `correct` sees no whole sentence, so that the scorer's opinion is no reason to edit."""
+
+import numpy as np
+
+from pwsd.english.analysis import Analysis
+from pwsd.kernels.arrays import Longs, Mask
+from pwsd.kernels.strings import hashes_of
+from pwsd.text.tokens import CLOSING, DOCUMENT_START, FULL_STOP, LINE_START, PROTECTED, Tokens
+
+_REACH = 3  # Tokens between a phrase and the end of its line.
+_NARROWEST_WRAP = 40  # Bytes.
+(_COLON,) = hashes_of(":")
+
+
+def in_fragment(analysis: Analysis, places: Longs) -> Mask:
+    """Tell which of the phrases that start at these words stand in a label, or by what may be a line wrap."""
+    tokens, phrases = analysis.tokens, analysis.phrases
+    first = analysis.source[places]
+    if tokens.batch.labels is not None:
+        return tokens.batch.labels.searchsorted(tokens.start[first], "right") % 2 == 1
+    if tokens.batch.wrapped or not len(places):
+        return np.zeros(len(places), np.bool_)
+    last = analysis.source[phrases.last[phrases.start.searchsorted(places)]]
+    starts = np.append(np.flatnonzero(tokens.has(LINE_START)), len(tokens))
+    line = starts.searchsorted(first, "right") - 1
+    line_first, line_last = starts[line], starts[line + 1] - 1
+    goes_on = (tokens.flags[line_first] & DOCUMENT_START == 0) & _leaves_sentence_open(tokens, line_first - 1)
+    # The next line may not have come yet. A short line is more likely whole, so there an article may still be added.
+    is_full = tokens.end[line_last] - tokens.start[line_first] >= _NARROWEST_WRAP
+    may_run_on = _leaves_sentence_open(tokens, line_last) & (is_full | goes_on | (analysis.article_token[places] >= 0))
+    return (goes_on & (first - line_first <= _REACH)) | (may_run_on & (line_last - last <= _REACH))
+
+
+def _leaves_sentence_open(tokens: Tokens, last: Longs) -> Mask:
+    flags = tokens.flags[last]
+    mark = last - ((flags & (CLOSING | PROTECTED) != 0) & (flags & LINE_START == 0))
+    return (tokens.flags[mark] & FULL_STOP == 0) & (tokens.word[mark] != _COLON)

@@ -1,0 +1,116 @@
+"""A document as runs of plain text, such as paragraphs and cells, made of pieces that know where they came from."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+
+from pwsd.text.markup.silencing import silenced_spans
+
+TEXT = 0  # Shown as it is written. It may be edited anywhere.
+SIGN = 1  # Shown otherwise than it is written, as \% is. It may be replaced only whole.
+GAP = 2  # A line wrap or a special space, shown as a space.
+FIXED = 3  # Shown, but never edited: an entity, or a link's text that is also its label.
+ATOM = 4  # Code, math or a picture: a word that is never edited, and whose sound is unknown.
+
+Span = tuple[int, int]
+Piece = tuple[int, int, int, int]  # Its kind, start and end, and the start of any markup that opens right before it.
+
+_PLACEHOLDER = b"{}"
+_WRAP = re.compile(rb"(?<![ \t])[ \t]*+\n\s*+")
+_SENTENCE_MARK = rb"""(?:[.!?:]|\xe2\x80\xa6)(?:["')\]]|\xe2\x80[\x99\x9d]){0,4}"""
+_HOLDS_SENTENCE, _ENDS_SENTENCE = re.compile(_SENTENCE_MARK + rb"(?:\s|\Z)"), re.compile(_SENTENCE_MARK + rb"\s*\Z")
+_WITHIN_NUMBER = re.compile(rb"\d{3}(?!\d)")
+
+
+class Prose:
+    """A parser names the pieces of each run in order. What it leaves out is markup, which no edit touches."""
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self.pieces: list[Piece] = []
+        self.shown: list[bytes] = []  # Of each piece.
+        self.run_starts = [0]  # Run `i` has the pieces `run_starts[i]:run_starts[i + 1]`.
+        self.labels: list[bool] = []  # Whether each run is a heading, a cell or another fragment.
+        self.rulers: list[tuple[Span, Span]] = []  # A title's line, and an underline that must span it.
+        self.comments: list[Span] = []
+        # Each finds spans to leave alone that the parser takes for prose. They run only if there is an edit.
+        self.lock_finders: list[Callable[[], Iterable[Span]]] = []
+        self.is_label = False  # Of the open run.
+        self.may_continue = False  # Whether the open run may go on with the last one's sentence.
+        self._opened = -1
+        self._left_open = False
+
+    def text(self, start: int, end: int) -> None:
+        written = self.source[start:end]
+        if b"\n" in written:
+            for wrap in _WRAP.finditer(written):
+                wrap_start, wrap_end = wrap.span()
+                line_start, offset = start, end - len(written)
+                self._line(line_start, offset + wrap_start)
+                start = offset + wrap_end
+                self.wrap(offset + wrap_start, start)
+        self._line(start, end)
+
+    def wrap(self, start: int, end: int) -> None:
+        if len(self.pieces) > self.run_starts[-1]:
+            self.add(GAP, start, end, b" ")
+
+    def space(self, start: int, end: int) -> None:
+        """Add a special space. One that groups the digits of a number must not part it in two."""
+        if self.source[start - 1 : start].isdigit() and _WITHIN_NUMBER.match(self.source, end):
+            self.atom(start, end)
+        else:
+            self.wrap(start, end)
+
+    def entity(self, start: int, end: int, character: str) -> None:
+        if character.isspace():
+            self.space(start, end)
+        else:
+            self.add(FIXED, start, end, character.encode(errors="replace"))
+
+    def fixed(self, start: int, end: int) -> None:
+        self.add(FIXED, start, end, _WRAP.sub(b" ", self.source[start:end]))
+
+    def atom(self, start: int, end: int) -> None:
+        self.add(ATOM, start, end, _PLACEHOLDER)
+
+    def add(self, kind: int, start: int, end: int, shown: bytes) -> None:
+        self.pieces.append((kind, start, end, start if self._opened < 0 else self._opened))
+        self.shown.append(shown)
+        self._opened = -1
+
+    def open(self, start: int) -> None:
+        """Note where emphasis or a link opens: a word that is put before its text goes before that."""
+        if self._opened < 0:
+            self._opened = start
+
+    def close(self) -> None:
+        self._opened = -1
+
+    def end_run(self) -> None:
+        first = self.run_starts[-1]
+        if len(self.pieces) > first:
+            shown = b"".join(self.shown[first:])
+            if shown[:1].islower() or (self.may_continue and self._left_open):
+                # The sentence began elsewhere, perhaps with an article. A placeholder stands for that part.
+                start = self.pieces[first][1]
+                self.pieces.insert(first, (FIXED, start, start, start))
+                self.shown.insert(first, _PLACEHOLDER + b" ")
+            self._left_open = not self.is_label and not _ENDS_SENTENCE.search(shown, max(len(shown) - 32, 0))
+            self.labels.append(self.is_label or not _HOLDS_SENTENCE.search(shown))
+            self.run_starts.append(len(self.pieces))
+            self.may_continue = False
+        self._opened = -1
+
+    def lock(self, pattern: re.Pattern[bytes]) -> None:
+        self.lock_finders.append(lambda: map(re.Match.span, pattern.finditer(self.source)))
+
+    def locked_spans(self) -> Iterator[Span]:
+        return chain(silenced_spans(self.source, self.comments), *(find() for find in self.lock_finders))
+
+    def _line(self, start: int, end: int) -> None:
+        shown = self.source[start:end]
+        if len(self.pieces) == self.run_starts[-1]:
+            shown = shown.lstrip()
+        if shown:
+            self.add(TEXT, end - len(shown), end, shown)

@@ -1,0 +1,33 @@
+"""SubRip and WebVTT. In both, a cue's text runs from its line of timings to an empty line."""
+
+import html
+import re
+
+from pwsd.text.markup.prose import Prose
+
+_TIMING = rb"[ \t]*+[\d:.,]++[ \t]*+-+>"
+# Where the empty line is missing, the next cue's number or timing ends the text.
+_CUE_OR_NOTE = re.compile(
+    rb"^%b.*\n(?P<text>(?:(?!(?:[ \t]*+\d++[ \t]*+\n)?%b)[ \t]*+\S.*\n?)*+)|^NOTE\b.*(?:\n[ \t]*+\S.*)*+"
+    % (_TIMING, _TIMING),
+    re.MULTILINE,
+)
+_MARKUP = re.compile(rb"</?\w[^<>\n]*+>|\{[^{}\n]*+\}|(?P<entity>&#?\w{1,32};)|(?P<wrap>\\[Nnh])")
+
+
+def read(prose: Prose) -> None:
+    for block in _CUE_OR_NOTE.finditer(prose.source):
+        if block["text"] is None:
+            prose.comments.append(block.span())
+            continue
+        start, end = block.span("text")
+        prose.may_continue = True
+        for markup in _MARKUP.finditer(prose.source, start, end):
+            prose.text(start, markup.start())
+            start = markup.end()
+            if markup["entity"]:
+                prose.entity(*markup.span(), html.unescape(markup[0].decode()))
+            elif markup["wrap"]:
+                prose.wrap(*markup.span())
+        prose.text(start, end)
+        prose.end_run()
