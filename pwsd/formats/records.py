@@ -20,15 +20,15 @@ from pwsd.formats.json_encoding import json_objects
 from pwsd.formats.options import ReadOptions
 from pwsd.formats.readers import csv, json, jsonl, reader, recognize
 from pwsd.formats.readers.base import Block, Reject, Source
-from pwsd.formats.readers.decoding import as_utf8, bad_byte
+from pwsd.formats.readers.decoding import UTF_8, as_utf8, bad_byte
 
 # Where a reader's remedy is an option, what to do without it.
 _REMEDIES = {
-    r"give [^;]*--encoding[^;]*$": "save the file as UTF-8 (CSV UTF-8).",
     r"give --quoting none or --quoting csv": "save the table with commas between its cells",
     r", and give --quoting csv": "",
     r"name [^;]* by --text-field[^;]*$": "put the text in a field named 'text'.",
 }
+_ENCODING_REMEDY = {r"give [^;]*--encoding[^;]*$": "save the file as UTF-8 (CSV UTF-8)."}
 # Python writes NaN where a table has no value.
 _DECODER = JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -79,7 +79,9 @@ def _opened(source: Source) -> Iterator[io.BufferedReader]:
         with source.open() as file:
             yield file
     except InputError as error:
-        for by_option, by_hand in _REMEDIES.items():
+        # Whoever gave an encoding has the option.
+        remedies = _REMEDIES | _ENCODING_REMEDY if source.options.encoding == UTF_8 else _REMEDIES
+        for by_option, by_hand in remedies.items():
             error.args = (re.sub(by_option, by_hand, str(error)),)
         raise
 

@@ -134,7 +134,7 @@ def test_examples_are_read_in_the_encoding_given(tmp_path, task):
         table = write(tmp_path / f"{encoding}.csv", _TABLES[task].encode(encoding))
         build_model(task, table, tmp_path / encoding, scorer="pwsd", reading=ReadOptions(encoding=encoding))
     assert rows_of(tmp_path / "cp1252") == rows_of(tmp_path / "utf-16") == rows_of(tmp_path / "utf-8")
-    with pytest.raises(InputError, match="line 2: this is not ASCII text; check --encoding"):
+    with pytest.raises(InputError, match=r"line 2: a byte is not ASCII; give .* by --encoding"):
         build_model(task, tmp_path / "cp1252.csv", tmp_path / "model", reading=ReadOptions(encoding="ascii"))
 
 
