@@ -58,9 +58,8 @@ def main(data: Path, part: str) -> None:
         )
     treebank = Treebank.read(str(data / "syntax" / f"ewt-{part}.conllu.xz"))
     analysis = analyse(treebank.tokens, language)
-    print_table(
-        f"ewt-{part}", ["measure", "figure"], coverage(analysis) | treebank_accuracy(analysis, treebank).items()
-    )
+    figures = coverage(analysis) | treebank_accuracy(analysis, treebank)
+    print_table(f"ewt-{part}", ["measure", "figure"], figures.items())
 
 
 if __name__ == "__main__":
