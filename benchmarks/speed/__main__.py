@@ -34,7 +34,8 @@ def main(data: Path, parts: Sequence[str], chart: Path | None) -> None:
     with tempfile.TemporaryDirectory(prefix="pwsd-speed-") as scratch:
         for name in parts or PARTS:
             print(f"\n{name}\n", flush=True)
-            PARTS[name](Bench(data, data.parent / "tools", Path(scratch), chart))
+            PARTS[name](Bench(data, Path(scratch), chart))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -31,7 +31,6 @@ class Cost:
 @dataclass(frozen=True)
 class Bench:
     data: Path
-    tools: Path
     scratch: Path
     chart: Path | None
 
