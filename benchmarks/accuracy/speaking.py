@@ -50,7 +50,7 @@ def score_speaking(speak: Rewriter, sentences: Sequence[Sentence]) -> dict[str, 
 
 
 def _require_other_words(pairs: Sequence[tuple[Sentence, Words]]) -> None:
-    kept = []
+    kept: list[bool] = []
     for sentence, said in pairs:
         for token in sentence:
             if token.written == token.spoken:
