@@ -1,6 +1,7 @@
 """Compiled kernels on disk, a checked file for each.
 
 Numba's own cache watches only a kernel's own file, trusts whatever it reads, and ignores a folder that is read-only.
+Every name that Numba keeps private is used in this file alone.
 """
 
 import hashlib
@@ -26,10 +27,15 @@ from pwsd.system.disk import create_local, user_cache
 
 _CHECKSUM_BYTES = 16
 _CONFIG: Any = numba.config  # Its settings are made as it is imported.
-_JIT_OPTIONS = str(Path(__file__).with_name("jit.py"))
+_FILES_WITH_OPTIONS = __file__, str(Path(__file__).with_name("jit.py"))
+WITHOUT_REFERENCE_COUNTS = {"_nrt": False}  # An option of `njit`.
 
 
-class KernelCache(NullCache):
+def cache_on_disk(compiled: Any) -> None:
+    compiled._cache = _KernelCache(compiled.py_func)
+
+
+class _KernelCache(NullCache):
     def __init__(self, function: Any) -> None:
         self._function = function
 
@@ -58,7 +64,8 @@ class KernelCache(NullCache):
         made_for = sys.implementation.cache_tag, numba.__version__, np.__version__, context.codegen().magic_tuple()
         arguments = str(signature), _fields(signature)
         described = repr((function.__module__, arguments, made_for, _CONFIG.BOUNDSCHECK)).encode()
-        key = xxh3_128_hexdigest(b"\0".join([described, _file_digest(_JIT_OPTIONS), *_ingredients(function)]))
+        options = map(_file_digest, _FILES_WITH_OPTIONS)
+        key = xxh3_128_hexdigest(b"\0".join([described, *options, *_ingredients(function)]))
         own = Path(function.__code__.co_filename).with_name("__pycache__")
         folders = [Path(_CONFIG.CACHE_DIR, "pwsd")] if _CONFIG.CACHE_DIR else []
         return [folder / f"{function.__name__}-{key}.kernel" for folder in (*folders, own, user_cache() / "kernels")]

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numba
 
-from pwsd.kernels.cache import KernelCache
+from pwsd.kernels.cache import WITHOUT_REFERENCE_COUNTS, cache_on_disk
 
 _njit: Callable[..., Any] = numba.njit  # Its type stub lacks options that it takes.
 
@@ -13,13 +13,13 @@ _njit: Callable[..., Any] = numba.njit  # Its type stub lacks options that it ta
 def kernel[Function: Callable[..., Any]](function: Function, **options: bool) -> Function:
     """Compile a function that Python calls. Each new mix of argument types, read-only included, compiles again."""
     compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    compiled._cache = KernelCache(function)
+    cache_on_disk(compiled)
     return cast(Function, compiled)
 
 
 def filling_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a kernel that makes no array and returns none. It counts no references, which is far quicker."""
-    return kernel(function, _nrt=False)
+    return kernel(function, **WITHOUT_REFERENCE_COUNTS)
 
 
 def inline[Function: Callable[..., Any]](function: Function) -> Function:
