@@ -1,11 +1,11 @@
 """The job `build --seeds`: sample raw text on Beam, then grow a model from the seeds and that sample."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from pwsd.formats.checksums import digest
 from pwsd.formats.files import absolute, read_bytes, write_bytes
 from pwsd.formats.inputs import find_inputs
 from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler
@@ -31,7 +31,7 @@ class _Growing:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(repr((self.samples, self.inputs)).encode()).hexdigest()[:24]
+        return digest(self.samples, self.inputs)
 
 
 def bootstrap_model(run: Run, task: Task, arguments: Sequence[str], seeds: Sequence[str]) -> Summary:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,7 +16,7 @@ from pwsd.annotating.documents import MARKUP_TASK
 from pwsd.annotating.rewrite import in_text_order, rewrite
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.batch import Batch
-from pwsd.formats.files import create, open_input, split_compression
+from pwsd.formats.files import create, open_input, split_compression, unreadable
 from pwsd.formats.markups import NONE
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.settings import JobOptions
@@ -83,7 +84,7 @@ def rewrite_in_place(job: str, document: Document) -> int:
     """Return the number of edits. Without any, the file is not written at all."""
     target, edits, unchanged = Path(document.path).resolve(), 0, 0
     with ExitStack() as files:
-        output, stamp = None, _stamp(target)
+        output, stamp = None, _stamp(document.path)
         for block in annotated_blocks(job, document):
             if (edits := edits + sum(1 for _ in _edits(block))) and not output:
                 output = files.enter_context(_replacing(target, document))
@@ -91,7 +92,7 @@ def rewrite_in_place(job: str, document: Document) -> int:
             if output:
                 output.writelines([block.byte_order_mark, rewrite(block.batch, block.found).data.data])
             unchanged += len(block.byte_order_mark + block.text)
-        if output and _stamp(target) != stamp:
+        if output and _stamp(document.path) != stamp:
             raise InputError(f"{document.path} was changed while pwsd worked on it, and is left as it is; run again.")
     return edits
 
@@ -103,10 +104,14 @@ def _edits(block: Block) -> Iterator[tuple[int, int, str, float]]:
     return ((start, end, found.replacements[place], chance) for start, end, place, chance in rows if place >= 0)
 
 
-def _stamp(file: Path) -> Sequence[int]:
-    if not file.is_file():
-        raise InputError(f"There is no file {file}; check the name.")
-    return file.stat().st_size, file.stat().st_mtime_ns
+def _stamp(path: str) -> Sequence[int]:
+    try:
+        status = Path(path).stat()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(f"{path} is a pipe or a device, which cannot be rewritten; drop --in-place.")
+    return status.st_size, status.st_mtime_ns
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pwsd.text.markup.prose import ATOM, GAP, SIGN, TEXT, Prose, Span
 
+_OPERATORS = b"-+*/=^"
 _WORDS_OF_A_CLAUSE = 4  # Emphasis on so many words takes a new first word within it.
 
 
@@ -88,6 +89,8 @@ class Placer:
 
     def _joins_atom(self, at: int, beside: int) -> bool:
         """What is written close up to code or math, as in $n$-1, is a part of it."""
+        if 0 <= beside < len(self._view) and self._view[beside] in _OPERATORS:
+            beside += beside - at
         if not 0 <= beside < len(self._view) or self._view[at] == ord(" "):
             return False
         return self._pieces[self._piece_at(beside)][0] == ATOM and self.run_at(beside) == self.run_at(at)

@@ -5,7 +5,18 @@ from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.text.context import context_after
 from tests.made_text import awkward_text, rows_of, tokens_of
 
-_FENCES = ["```", "~~~", "  ```py", "<script>", "</script> Then", "<pre>a</pre>"]
+_FENCES = [
+    "```",
+    "~~~",
+    "  ```py",
+    "<script>",
+    "</script> Then",
+    "<pre>a</pre>",
+    "<!--",
+    "So <!-- a",
+    "b --> c",
+    "> ```",
+]
 _LINES = st.sampled_from(["", " ", *_FENCES, "A dog ran.", "and on " * 400]) | awkward_text
 
 

@@ -42,7 +42,6 @@ class Elements:
                 prose.atom(start, end)
             else:
                 prose.end_run()
-                prose.may_continue = True
             self.hiding, self._depth = "" if is_empty else name, 1
         elif name in _INLINE:
             prose.open(start)

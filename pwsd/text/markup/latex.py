@@ -58,10 +58,11 @@ _TOKEN = re.compile(
 _BLANKS = rb"[ \t]*+(?:%.*+)?+(?:\n[ \t]*+)?+"
 _QUANTITY = rb"(?:=|to|spread|plus|minus|width|height|depth|by)?[ ]?[-+`'\"]?[\d.]++[ ]?(?:[a-z]{2}\b|fill*\b)?"
 _PLAIN_ARGUMENT = rb"\[(?:[^][{]|\{[^{}]*+\}){0,400}+\]|<[^<>\n]*+>|\([-\d., ]++\)|#+\d|" + _QUANTITY
-_ARGUMENT = re.compile(rb"%b(?:(?P<group>\{)|%b)" % (_BLANKS, _PLAIN_ARGUMENT))
+_ARGUMENT = re.compile(rb"\([^()\n]*+\)|%b(?:(?P<group>\{)|%b)" % (_BLANKS, _PLAIN_ARGUMENT))
 _OPTIONS = re.compile(rb"(?:%b\[[^][]*+\]|<[^<>\n]*+>)*+[ \t]*+" % _BLANKS)
 _ADDRESS = re.compile(rb"(?:\[[^][]*+\])?\{[^{}]*+\}\s*+")
 _BRACE = re.compile(rb"\\(?:verb\*?(\W).*?(?:\1|$)|url\{[^}\n]*+\}|.)|%.*|(?P<brace>[{}])", re.MULTILINE)
+_SHORT_VERB = re.compile(rb"\\(?:Make|Define)ShortVerb\*?\{?\\?([!-~]|[\xc2-\xef][\x80-\xbf]++)")
 _DOCUMENT = re.compile(rb"^[ \t]*+\\begin\s*\{document\}", re.MULTILINE)
 _THEOREM = re.compile(rb"\\newtheorem\*?\{(\w+)\}")
 
@@ -72,6 +73,8 @@ def read(prose: Prose) -> None:
     reader.waiting.append((body.end() if body else 0, len(prose.source), False, 0))
     while reader.waiting:
         reader.read(*reader.waiting.popleft())
+    if marks := sorted(set(_SHORT_VERB.findall(prose.source))):
+        prose.lock(re.compile(rb"(?<!\\)(%b).*?(?:\1|$)" % b"|".join(map(re.escape, marks)), re.MULTILINE))
 
 
 class _Reader:

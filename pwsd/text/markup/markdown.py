@@ -99,7 +99,6 @@ class _Reader:
                 if name == "HtmlBlock":
                     self._html(start, end)
                     prose.end_run()
-                prose.may_continue = name == "CodeBlock"
         elif name == "Image" or (name == "Link" and details["link_type"] in ("Autolink", "Email")):
             prose.atom(start, end)
             self._skipped_to = end

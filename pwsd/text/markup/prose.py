@@ -16,6 +16,7 @@ Span = tuple[int, int]
 Piece = tuple[int, int, int, int]  # Its kind, start and end, and the start of any markup that opens right before it.
 
 _PLACEHOLDER = b"{}"
+_ARTICLES = (b"a", b"an", b"the")
 _WRAP = re.compile(rb"(?<![ \t])[ \t]*+\n\s*+")
 _SENTENCE_MARK = rb"""(?:[.!?:]|\xe2\x80\xa6)(?:["')\]]|\xe2\x80[\x99\x9d]){0,4}"""
 _HOLDS_SENTENCE, _ENDS_SENTENCE = re.compile(_SENTENCE_MARK + rb"(?:\s|\Z)"), re.compile(_SENTENCE_MARK + rb"\s*\Z")
@@ -85,6 +86,10 @@ class Prose:
             self._opened = start
 
     def close(self) -> None:
+        if len(self.pieces) > self.run_starts[-1] and self.shown[-1].lower() in _ARTICLES:
+            _, start, end, opened = self.pieces[-1]
+            if opened < start:  # Alone in italics, it is a variable or a word that is talked of.
+                self.pieces[-1], self.shown[-1] = (ATOM, start, end, opened), _PLACEHOLDER
         self._opened = -1
 
     def end_run(self) -> None:

@@ -1,144 +1,135 @@
-"""reStructuredText, through tree-sitter. The grammar leaves directives' bodies unparsed, and knows no tables."""
+"""reStructuredText's blocks. Indentation alone tells where each ends, so one pass over the lines is enough."""
 
 import re
 from collections.abc import Iterator
 
-import tree_sitter_rst
-from tree_sitter import Language, Node, Parser
-
-from pwsd.text.markup.prose import FIXED, Prose, Span
-
-_LANGUAGE = Language(tree_sitter_rst.language())
-_DEEPEST_DIRECTIVE = 8
+from pwsd.text.markup.prose import Prose, Span
+from pwsd.text.markup.rst_inline import read_inline
 
 # Any other directive may hold code, and is left alone.
-_PROSE_AT_ONCE = """note warning tip hint important caution danger error attention seealso todo epigraph highlights
-    pull-quote compound impl-detail"""
-_PROSE_AFTER_VERSION = "versionadded versionchanged versionremoved deprecated"
-_PROSE_AFTER_EMPTY_LINE = """admonition topic sidebar figure only container glossary list-table hlist tabs tab tab-set
-    tab-item dropdown card module function method classmethod staticmethod abstractmethod decorator class exception
-    attribute property data member type var macro struct enum describe object option cmdoption envvar confval setting
-    directive role"""
-_BEFORE_PROSE = {
-    name.encode(): re.compile(pattern)
-    for names, pattern in [
-        (_PROSE_AT_ONCE, rb""),
-        (_PROSE_AFTER_VERSION, rb"[ \t]*+\S*+"),
-        (_PROSE_AFTER_EMPTY_LINE, rb".*(?:\n[ \t]*+\S.*)*+"),
-    ]
-    for name in names.split()
-}
-_DIRECTIVE = re.compile(rb"\.\.\s+(?:[\w-]+:)*?([\w-]+) ?::(?!\S)")
-_PROSE_FIELD = re.compile(rb":(?:param|parameter|arg|argument|key|keyword|returns?|raises?|yields?|[ci]?var)\b")
-_CONTAINERS = frozenset(
-    """document section bullet_list enumerated_list list_item body definition_list definition field_list field_body
-    block_quote line_block footnote""".split()  # noqa: SIM905
+_PROSE_AT_ONCE = frozenset(
+    b"""note warning tip hint important caution danger error attention seealso todo epigraph highlights pull-quote
+    compound impl-detail""".split()
 )
-_RUNS = {"paragraph": False, "line": False, "title": True, "term": True, "attribution": True}  # Which are labels.
-_EMPHASIS_MARKS = {"emphasis": 1, "strong": 2}
+_PROSE_AFTER_VERSION = frozenset(b"versionadded versionchanged versionremoved deprecated".split())
+_PROSE_AFTER_EMPTY_LINE = frozenset(
+    b"""admonition topic sidebar figure only container glossary list-table hlist tabs tab tab-set tab-item dropdown card
+    module function method classmethod staticmethod abstractmethod decorator class exception attribute property data
+    member type var macro struct enum describe object option cmdoption envvar confval setting directive role""".split()
+)
 
-_TABLE = re.compile(
-    rb"""^ (?: [ \t] | [-*+][ ] )*+ (?P<table>
-        \+ [-=]++ \+ .*+ (?: \n [ \t]*+ [+|] .*+ )*+
-      | =++ (?: [ ]++ =++ )++ [ \t]*+ $ (?s: .*? ) (?: ^ [ \t]*+ = [= ]*+ (?= \n [ \t]*+ $ ) | \Z ) )""",
+_RULE = rb"(?P<mark>[!-/:-@\[-`{-~])(?P=mark)*+"
+_FIELD = rb":(?![ :])(?:[^:\\\n]|\\.|:(?![ `\n]))++:(?!\S)"
+_OPTION = rb"(?:--?\w|[/+]\w)[\w-]*+(?:[ =]?(?:[A-Za-z][\w-]*+|<[^<>\n]*+>))?"
+_MARKER = re.compile(
+    rb"""
+      (?P<item> (?: [-*+] | \xe2\x80[\xa2\xa3] | \(? (?: \d++ | \# | [A-Za-z] | [ivx]++ | [IVX]++ ) [.)] ) (?!\S) )
+    | \.\. [ \t]++ (?: [\w-]++ : (?!:) )*+ (?P<directive> [\w-]++ ) [ ]? :: (?!\S)
+    | (?P<hanging> \.\. [ \t]++ \[ (?: \d++ | \# [\w-]*+ | \* ) \] | \| (?!\S)
+      | (?= : (?: param|parameter|arg|argument|key|keyword|returns?|raises?|yields?|[ci]?var ) \b ) %b
+      | %b (?: ,[ ] %b )*+ (?= [ ]{2} | [ ]*+ $ ) )
+    | (?P<comment> \.\. (?!\S) .* )
+    | (?P<no_prose> __ [ ] | %b )
+    | (?P<unbroken> >>> | \+ [-=]{2} )
+    | (?P<table> =++ (?: [ ]++ =++ )++ [ \t]*+ $ (?s: .*? ) (?: ^ [ \t]*+ = [= ]*+ (?= \n [ \t]*+ $ ) | \Z ) )
+    """
+    % (_FIELD, _OPTION, _OPTION, _FIELD),
     re.VERBOSE | re.MULTILINE,
 )
-_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_OPTION_OR_NUMBER = re.compile(rb"^[ \t]*+(?:(?:--?\w|/[A-Z]).*?(?:  |$)|\(?\d++[.)](?= ))", re.MULTILINE)
-_INDENT_OF_NEXT_LINE = re.compile(rb"\n([ \t]*+)\S")
-_ESCAPE_OR_MISSED_MARKUP = re.compile(rb"\\(?P<escaped>[\x00-\x7f])|`|\]_|(?<=\w)__?(?!\w)")
-_LINK_TEXT = re.compile(rb"_?`?(.*?)(?:(?<!\s)\s*+<[^<>]*+>)?`?_{0,2}", re.DOTALL)
-_REFERRED_NAME = re.compile(rb"`([^`<>]++)`_|[<:]([^`<>:]++)>?`|`([^`<>]++)`(?<!``)|(?<![\w.-])([\w.-]+)_\b")
+_TITLE = re.compile(
+    rb"(?:(?P<over>[^\w\s]++|_++)[ \t]*+\n)?(?P<title>[ \t]*+\S.*)\n[ \t]*+(?P<under>%b)[ \t]*+$" % _RULE, re.MULTILINE
+)
+_FILLED_LINE = re.compile(rb"^([ \t]*+)\S.*", re.MULTILINE)
+_NEXT_LINE = re.compile(rb"\n([ \t]*+)(?!%b)\S.*" % _FIELD)
+_TO_EMPTY_LINE = re.compile(rb".*(?:\n[ \t]*+\S.*)*+")
+_REST_OF_LINE = re.compile(rb".*")
+_BLANKS, _VERSION = re.compile(rb"[ \t]*+"), re.compile(rb"[ \t]*+(?:\n[ \t]*+)?\S*+")
+_QUOTED_LITERAL = re.compile(rb"\s*+[!-/:-@\[-`{-~]")
+_SURE_UNDERLINE = 4
+_MOST_MARKERS = 16  # On one line.
+_BETWEEN_MARKS = re.compile(rb"(?<=[`<:])[^`<>:]{1,200}+(?=[`>])|(?<![\w.-])[\w.-]{1,80}(?=_\b)")
 
 
 def read(prose: Prose) -> None:
-    source = bytearray(prose.source)
-    for table in _TABLE.finditer(prose.source):  # Its columns would no longer line up after an edit.
-        source[slice(*table.span("table"))] = table["table"].translate(_BLANKED)
-    _read_blocks(prose, bytes(source), 0, _DEEPEST_DIRECTIVE)
-    prose.lock(_OPTION_OR_NUMBER)
+    at = 0
+    while line := _FILLED_LINE.search(prose.source, at):
+        at = _read_block(prose, line.start(), line.end(1))
     prose.lock_finders.append(lambda: _referred_titles(prose))
 
 
-def _read_blocks(prose: Prose, text: bytes, shift: int, depth_left: int) -> None:
-    """`text` is a part of the document, and `shift` leads from its offsets to the document's."""
-    waiting = [Parser(_LANGUAGE).parse(text + b"\n").root_node]
-    while waiting:
-        node = waiting.pop()
-        kind, start, end = node.type, node.start_byte, min(node.end_byte, len(text))
-        if kind in _RUNS:
-            if not node.has_error:
-                _read_run(prose, node, shift)
-        elif kind in _CONTAINERS or (kind == "field" and _PROSE_FIELD.match(text, start)):
-            waiting += reversed(node.named_children)
-            if kind == "section":
-                _note_rulers(prose, node, shift)
-        elif kind == "comment":
-            prose.comments.append((shift + start, shift + start + len(text[start:end].rstrip())))
-        elif kind == "directive" and depth_left and (start := _start_of_prose(text, start, end)) < end:
-            # Text on the directive's own line goes on at the indentation of the next.
-            indent = found[1] if (found := _INDENT_OF_NEXT_LINE.search(text, start, end)) else b""
-            body = text[start:end].lstrip(b" \t")
-            _read_blocks(prose, indent + body, shift + end - len(indent + body), depth_left - 1)
-
-
-def _start_of_prose(text: bytes, start: int, end: int) -> int:
-    marker = _DIRECTIVE.match(text, start, end)
-    before = marker and _BEFORE_PROSE.get(marker[1].lower())
-    return skipped.end() if marker and before and (skipped := before.match(text, marker.end(), end)) else end
-
-
-def _read_run(prose: Prose, node: Node, shift: int) -> None:
-    prose.is_label, prose.may_continue = _RUNS[node.type], node.type == "line"
-    at, run_end = shift + node.start_byte, min(shift + node.end_byte, len(prose.source))
-    if node.type in ("line", "attribution"):
-        at = shift + node.children[0].end_byte
-    for child in node.named_children:
-        kind, start, end = child.type, shift + child.start_byte, shift + child.end_byte
-        if kind == "literal_block":
-            run_end = start
+def _read_block(prose: Prose, line_start: int, at: int) -> int:
+    """Read the block that starts on this line, up to any that it holds on later lines. Return where that is."""
+    source, hangs_from = prose.source, None
+    for _ in range(_MOST_MARKERS):
+        column = len(source[line_start:at].decode().expandtabs())
+        if not (marker := _MARKER.match(source, at)):
+            return _read_title(prose, at) or _read_paragraph(prose, at, column, hangs_from)
+        kind, name, at = marker.lastgroup, (marker["directive"] or b"").lower(), marker.end()
+        if kind == "table":
+            return at
+        if kind == "unbroken" or name in _PROSE_AFTER_EMPTY_LINE:
             break
-        if not _read_text(prose, at, start):
-            run_end = at
-            break
-        at = end
-        if marks := _EMPHASIS_MARKS.get(kind):
-            prose.open(start)
-            _read_text(prose, start + marks, end - marks)
-            prose.close()
-        elif kind in ("reference", "inline_target") and (link := _LINK_TEXT.fullmatch(prose.source, start, end)):
-            prose.open(start)
-            prose.fixed(*link.span(1))  # A link's text is its name too.
-        else:
-            prose.atom(start, end)
-    _read_text(prose, at, run_end)
-    prose.end_run()
+        if kind == "comment":
+            prose.comments.append(marker.span())
+        if kind not in ("item", "hanging") and name not in _PROSE_AT_ONCE and name not in _PROSE_AFTER_VERSION:
+            return _end_of_indented(source, at, column)
+        at = _end_of(_BLANKS, source, _end_of(_VERSION, source, at) if name in _PROSE_AFTER_VERSION else at)
+        if source[at : at + 1] in b"\n":
+            return at
+        hangs_from = None if kind == "item" else column
+    return _end_of(_TO_EMPTY_LINE, source, at)
 
 
-def _read_text(prose: Prose, start: int, end: int) -> bool:
-    """Return False, and read no further, where the grammar has missed some markup."""
-    for found in _ESCAPE_OR_MISSED_MARKUP.finditer(prose.source, start, end):
-        if found["escaped"] is None:
-            return False
-        prose.text(start, found.start())
-        prose.add(FIXED, *found.span(), found["escaped"].strip())
-        start = found.end()
-    prose.text(start, end)
-    return True
+def _read_title(prose: Prose, at: int) -> int | None:
+    found = _TITLE.match(prose.source, at)
+    if not found or len(found["under"]) < min(len(found["title"].strip()), _SURE_UNDERLINE):
+        return None
+    start, end = found.start("title"), found.start("title") + len(found["title"].rstrip())
+    prose.is_label = True
+    read_inline(prose, start, end)
+    prose.is_label = False
+    prose.rulers += [((start, end), found.span(ruler)) for ruler in ("over", "under") if found[ruler]]
+    return found.end()
 
 
-def _note_rulers(prose: Prose, section: Node, shift: int) -> None:
-    parts = [(child.type, shift + child.start_byte, shift + child.end_byte) for child in section.children[:3]]
-    for title_start, title_end in ((start, end) for kind, start, end in parts if kind == "title"):
-        line = prose.source.rfind(b"\n", 0, title_start) + 1, title_end
-        prose.rulers += [(line, (start, end)) for kind, start, end in parts if kind == "adornment"]
+def _read_paragraph(prose: Prose, start: int, column: int, hangs_from: int | None) -> int:
+    """After a marker such as a field's name, the second line tells the paragraph's column."""
+    source = prose.source
+    end = _end_of(_REST_OF_LINE, source, start)
+    if hangs_from is not None:
+        second = _NEXT_LINE.match(source, end)
+        column = max(hangs_from, _column(second)) if second else hangs_from
+    while column != hangs_from and (line := _NEXT_LINE.match(source, end)) and _column(line) == column:
+        end = line.end()
+    following = _NEXT_LINE.match(source, end)
+    if not (following and _column(following) > column):  # Otherwise it is a term, by which references find its entry.
+        read_inline(prose, start, end)
+    if not source[start:end].rstrip().endswith(b"::"):
+        return end
+    after_code = _end_of_indented(source, end, column)
+    quoted = after_code == end and _QUOTED_LITERAL.match(source, end)
+    return _end_of(_TO_EMPTY_LINE, source, quoted.end()) if quoted else after_code
+
+
+def _end_of_indented(source: bytes, at: int, column: int) -> int:
+    while (line := _FILLED_LINE.search(source, at)) and _column(line) > column:
+        at = line.end()
+    return at
+
+
+def _column(line: re.Match[bytes]) -> int:
+    return len(line[1].expandtabs())
+
+
+def _end_of(pattern: re.Pattern[bytes], source: bytes, at: int) -> int:
+    return found.end() if (found := pattern.match(source, at)) else at
 
 
 def _referred_titles(prose: Prose) -> Iterator[Span]:
     """A title is the name by which references find its section."""
-    names = {_normalized(b"".join(groups)) for groups in _REFERRED_NAME.findall(prose.source)} if prose.rulers else ()
-    return (line for line, _ in prose.rulers if _normalized(prose.source[slice(*line)]) in names)
+    names = set(map(_normalized, _BETWEEN_MARKS.findall(prose.source))) if prose.rulers else set()
+    return (title for title, _ in prose.rulers if _normalized(prose.source[slice(*title)]) in names)
 
 
 def _normalized(name: bytes) -> bytes:
-    return b" ".join(name.translate(None, b"`*").lower().split())
+    return b" ".join(name.translate(None, b"`*:").lower().split())

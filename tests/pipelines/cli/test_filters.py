@@ -81,7 +81,6 @@ def test_unreadable_text_is_named_after_the_lines_before_it(filtered, content, o
     ("arguments", "status", "message"),
     [
         (["restore", "missing.txt"], 1, "There is no file missing.txt"),
-        (["restore", "."], 1, "cannot be read"),
         (["restore", "--model", "missing", __file__], 1, "There is no model at missing"),
         (["correct", "--confidence", "2"], 2, "--confidence"),
         (["mend"], 2, "No such command"),

@@ -75,3 +75,19 @@ def test_an_abbreviation_opens_no_sentence():
 )
 def test_a_letter_that_belongs_to_a_sign_is_no_article(text, expected):
     assert pwsd.correct(text, confidence=1) == (expected or text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "After many years of study in the capital she is an\nengineer at the port.",
+        "After many years of study in the capital she is engineer\nand owner of the firm.",
+        "If the file changes while you work on it, you must restart the\nserver at the end of the\nday.",
+    ],
+)
+def test_a_wrapped_line_is_no_sentence(text):
+    assert pwsd.correct(text) == text
+
+
+def test_whole_lines_are_still_corrected():
+    assert pwsd.correct("It is so.\nShe is engineer") == "It is so.\nShe is an engineer"

@@ -2,14 +2,14 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pwsd
+from benchmarks.accuracy.dev_sets import spoken_sentences
+from benchmarks.accuracy.speaking import score_speaking
 
 CONTEXT_DECIDES = [
     ("We met in 1984.", "We met in nineteen eighty-four."),
@@ -212,9 +212,5 @@ def test_a_line_is_read_alike_alone_and_among_others(lines):
 
 
 def test_the_score_on_googles_development_set(data_dir):
-    scorer = data_dir.parent / "tools" / "score_speech.py"
-    if not scorer.exists():
-        pytest.skip("the scorer is not beside the data")
-    command = [sys.executable, scorer, data_dir / "numbers/google-dev.tsv.xz", "--"]
-    report = subprocess.check_output([*command, sys.executable, "-m", "pwsd.pipelines.cli", "speak"], text=True)
-    assert float(report.split()[-1]) >= 95
+    verdicts = [right for kind in score_speaking(pwsd.speak, spoken_sentences(data_dir)).values() for right in kind]
+    assert sum(verdicts) >= 0.95 * len(verdicts) > 2000

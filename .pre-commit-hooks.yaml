@@ -1,0 +1,14 @@
+- id: pwsd
+  name: check English articles
+  entry: pwsd correct --check
+  language: python
+  language_version: python3.14
+  files: &documents (?i)\.(md|markdown|mdown|mkd|mdx|rmd|qmd|rst|rest|rst\.txt|tex|ltx|latex|x?html|htm|srt|vtt)$
+  require_serial: true  # Each process would load the model again.
+- id: pwsd-fix
+  name: correct English articles
+  entry: pwsd correct --in-place
+  language: python
+  language_version: python3.14
+  files: *documents
+  require_serial: true
