@@ -10,7 +10,6 @@ from pwsd.english.lexicon import Lexicon
 from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, THE
 from pwsd.kernels.arrays import Bytes, Flags, Ints, Mask
 from pwsd.kernels.jit import filling_kernel, inline
-from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROTECTED, PUNCTUATION, SENTENCE_START
 
 Votes = NDArray[np.int8]
@@ -62,8 +61,7 @@ def _entry_votes(lexicon: Lexicon) -> Votes:
     votes[len(lexicon.words) :] = _UNKNOWN_VOTE
     lists = (_ENGLISH_VOTE, _ONLY_ENGLISH), (1, _SHARED), (_FOREIGN_VOTE, f"{_FOREIGN} {_CODE_MARKS}")
     for vote, words in lists:
-        entries = lexicon.index.find(hashes_of(words.split()))
-        votes[entries[entries >= 0]] = vote
+        votes[lexicon.entries_of(words)] = vote
     return votes
 
 

@@ -102,6 +102,11 @@ class Lexicon:
         entries[pairs[:, 0]] = pairs[:, 1]
         return entries
 
+    def entries_of(self, words: str) -> Ints:
+        """Return the entries of those words of a spaced list that are known."""
+        entries = self.index.find(hashes_of(words.split()))
+        return entries[entries >= 0]
+
     def entries(self, tokens: Tokens, notes: Bytes | None = None) -> Ints:
         """Return each token's entry. Where `notes` says that a capital was masked, give the word its usual case."""
         entries = np.empty(len(tokens), np.int32)

@@ -70,12 +70,8 @@ class Lookup:
         """The word without a noun's or a verb's inflection."""
         return np.where(self.is_known, self.lexicon.keys[self.lexicon.stem_entry.take(self.entry)], self.words.word)
 
-    @cached_property
-    def lemma(self) -> Hashes:
-        """The singular of a plural noun, and any other word as it is. `lemmas_at` is cheaper for a few."""
-        return self.lemmas_at(np.arange(len(self.entry)))
-
     def lemmas_at(self, places: Ints | Longs) -> Hashes:
+        """Return the singular of a plural noun, and any other word as it is."""
         entry, word, keys = self.entry.take(places), self.words.word.take(places), self.lexicon.keys
         lemmas = keys.take(self.lexicon.singular_entry.take(entry))
         unknown = np.flatnonzero(keys.take(entry) != word)

@@ -17,7 +17,7 @@ from pwsd.formats.language import read_edition
 from pwsd.kernels.arrays import Bytes, Flags, Ints
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.simd import aligned, prefetch
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, SENTENCE_START
+from pwsd.text.tokens import SENTENCE_START, letter_case
 
 CASES = 3  # Small, capitalized, all capitals.
 FIRST_OWN_ROW = 1 + 2 * FINE_CLASSES  # Row 0 stands beyond the sentence.
@@ -61,7 +61,7 @@ def _lay_out_rows(rows: Rows, table: Rows, entries: Ints, flags: Flags) -> None:
         for step in range(WORDS_BEFORE):
             rows[np.uint64(place + step)] = 0
         place += WORDS_BEFORE * ((flags[at] & SENTENCE_START != 0) | (at == 0))
-        case = max(2 * (flags[at] & ALL_CAPS != 0), flags[at] & CAPITALIZED != 0)
+        case = letter_case(flags[at])
         rows[np.uint64(place)] = table[np.uint64(entries[at]), np.uint64(case)]
         place += 1
     for step in range(_LOOK_AHEAD):

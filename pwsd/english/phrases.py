@@ -9,7 +9,6 @@ from pwsd.english.tags import Tag
 from pwsd.english.vectors import FOLLOWS_ARTICLE, GOES_ON, IS_HEAD, LOGIT_SCALE, STARTS_PHRASE, Logits
 from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints
 from pwsd.kernels.jit import filling_kernel
-from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, SPACE_BEFORE
 
 # A word starts a site if it probably starts a phrase, or if an article has a small chance of standing there. After what
@@ -47,8 +46,7 @@ def word_rules(lexicon: Lexicon) -> Bytes:
     """Return, for each entry, what grammar rules out whatever the network says."""
     rules = np.zeros(len(lexicon.keys), np.uint8)
     for rule, words in _RULES.items():
-        entries = lexicon.index.find(hashes_of(words.split()))
-        rules[entries[entries >= 0]] |= rule
+        rules[lexicon.entries_of(words)] |= rule
     return rules
 
 

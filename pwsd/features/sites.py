@@ -34,6 +34,9 @@ class Sites:
         places = np.arange(len(self))[chosen]
         return replace(self, **{name: getattr(self, name).take(places, axis=-1) for name in _COLUMNS})
 
+    def parts(self, size: int) -> list[slice]:
+        return [slice(start, start + size) for start in range(0, len(self), size)]
+
     def detached(self) -> Sites:
         """Return the same sites without their hold on the tokens, which are far larger."""
         spellings = self.spellings()

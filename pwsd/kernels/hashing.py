@@ -2,30 +2,30 @@
 
 import numpy as np
 
-from pwsd.kernels.arrays import Bytes, Hashes, Longs
-from pwsd.kernels.jit import inline, kernel
+from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs
+from pwsd.kernels.jit import filling_kernel, inline
 
 HASH_START = np.uint64(0xCBF29CE484222325)
-_BYTE_FACTOR = np.uint64(0x100000001B3)
-_MIX_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+BYTE_FACTOR = np.uint64(0x100000001B3)
+MIX_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
 def hash_step(state: np.uint64, byte: int) -> np.uint64:
-    return (state ^ np.uint64(byte)) * _BYTE_FACTOR
+    return (state ^ np.uint64(byte)) * BYTE_FACTOR
 
 
 @inline
 def mix(state: np.uint64, value: np.uint64) -> np.uint64:
     """Fold one hash into another; the order matters."""
-    state = (state ^ value) * _MIX_FACTOR
+    state = (state ^ value) * MIX_FACTOR
     return state ^ (state >> np.uint64(32))
 
 
 @inline
 def key_start(position: np.uint64, head: np.uint64) -> np.uint64:
     """Begin a table entry's key. Mixing equals gives 0, and a head can be spelled like a position."""
-    return mix(position * _BYTE_FACTOR, head)
+    return mix(position * BYTE_FACTOR, head)
 
 
 @inline
@@ -41,9 +41,12 @@ def hash_span(data: Bytes, start: int, end: int) -> np.uint64:
     return hash_finish(state)
 
 
-@kernel
-def hash_strings(data: Bytes, offsets: Longs) -> Hashes:
-    hashes = np.empty(len(offsets) - 1, np.uint64)
-    for index in range(len(hashes)):
-        hashes[index] = hash_span(data, offsets[index], offsets[index + 1])
+def hash_spans(data: Bytes, starts: Ints | Longs, ends: Ints | Longs) -> Hashes:
+    _fill_hashes(hashes := np.empty(len(starts), np.uint64), data, starts, ends)
     return hashes
+
+
+@filling_kernel
+def _fill_hashes(hashes: Hashes, data: Bytes, starts: Ints | Longs, ends: Ints | Longs) -> None:
+    for span in range(len(hashes)):
+        hashes[span] = hash_span(data, starts[span] + 0, ends[span] + 0)

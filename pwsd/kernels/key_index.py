@@ -33,6 +33,11 @@ class KeyIndex:
         return _find_all(self.slots, keys.ravel()).reshape(keys.shape)
 
 
+def earliest_places(keys: Hashes) -> Ints:
+    """Return the place where each key first stands, or -1 for the key 0."""
+    return KeyIndex.of(keys).find(keys)
+
+
 @inline
 def slot_of(slots: Hashes, key: np.uint64) -> np.uint64:
     """Return the slot that holds the key, or the empty one where it belongs."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs
-from pwsd.kernels.hashing import hash_strings
+from pwsd.kernels.hashing import hash_spans
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.simd import CHUNK, copy_chunk
 
@@ -62,7 +62,7 @@ class Strings:
         return [data[start:end].decode() for start, end in pairwise(self.offsets.tolist())]
 
     def hashes(self) -> Hashes:
-        return hash_strings(self.data, self.offsets)
+        return hash_spans(self.data, self.offsets[:-1], self.offsets[1:])
 
     def take(self, indices: Ints | Longs) -> Strings:
         return Strings(*copy_spans(self.data, self.offsets[indices], self.offsets[indices + 1]))

@@ -45,7 +45,7 @@ def _counted_shard(task: Task, examples: Examples, sites: Sites) -> tuple[bytes,
     """Return the shard and its number of rows. The counts, which are far larger, are freed before it is indexed."""
     features = counted_features(task)
     step = _ROWS_AT_ONCE // len(features)
-    parts = [count_sites(sites.take(slice(start, start + step)), features) for start in range(0, len(sites), step)]
+    parts = [count_sites(sites.take(part), features) for part in sites.parts(step)]
     parts += [count_sites(*side) for side in task.side_counts(tokenize(examples.batch), sites)]
     for name in task.settings.scorers():
         parts += scorer_class(name).extra_counts(task.design, sites, task.settings)

@@ -74,8 +74,7 @@ class DecisionList(Scorer):
 
     def parts(self, sites: Sites) -> list[slice]:
         """Cut the sites into as many as `matches` should be given at once."""
-        size = _SITES_AT_ONCE_WITH_PAIRS if self._pairs else _SITES_AT_ONCE
-        return [slice(start, start + size) for start in range(0, len(sites), size)]
+        return sites.parts(_SITES_AT_ONCE_WITH_PAIRS if self._pairs else _SITES_AT_ONCE)
 
     def matches(self, sites: Sites) -> Matches:
         """Return the rules of one feature in the design's order, and then the pairs. Of equals, the earlier decides."""

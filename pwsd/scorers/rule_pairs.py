@@ -14,7 +14,7 @@ from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Doubles, Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import key_start, mix
 from pwsd.kernels.jit import kernel
-from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.key_index import KeyIndex, earliest_places
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.settings import BuildSettings
 
@@ -84,7 +84,7 @@ class RulePairs:
         keys[~self._pairable] = 0
         present = np.flatnonzero(keys)
         keys = keys.ravel()[present]
-        earliest = KeyIndex.of(keys).find(keys)
+        earliest = earliest_places(keys)
         is_common = np.bincount(earliest, minlength=len(keys)) >= least
         single = np.full((len(self._singles), len(sites)), -1, np.int32)
         single.ravel()[present] = np.where(is_common, is_common.cumsum(dtype=np.int32) - 1, -1)[earliest]

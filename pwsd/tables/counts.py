@@ -12,7 +12,7 @@ from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Bytes, Hashes, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
-from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.key_index import KeyIndex, earliest_places
 from pwsd.kernels.strings import Strings
 from pwsd.tables.grouping import Ranking, group_rows, renumbered
 from pwsd.text.utf8 import BYTE_BITS
@@ -138,7 +138,7 @@ def _distinct_sorted(parts: Sequence[Strings]) -> tuple[Strings, Hashes, list[In
     """Return all the strings and the empty one, their hashes, and where each part's strings went."""
     given = Strings.joined([Strings.of([""]), *parts])
     hashes = given.hashes()
-    first_seen = KeyIndex.of(hashes).find(hashes)
+    first_seen = earliest_places(hashes)
     firsts = np.flatnonzero(first_seen == np.arange(len(given)))
     firsts = firsts[_byte_order(given.take(firsts))]
     places = np.empty(len(given), np.int32)

@@ -16,12 +16,12 @@ from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.simd import prefetch
 from pwsd.kernels.strings import Strings
 from pwsd.tables.index_cache import Arrays, cached_arrays
+from pwsd.text.utf8 import BLANK
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _PRIORS = FeatureSet([ALL_SITES, HEAD])
-_SPACE = ord(" ")
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,10 @@ class Table:
     @cached_property
     def shared_labels(self) -> Ints:
         """The labels seen at any site."""
-        return self.label[self.first[self.all_sites_entry] : self.first[self.all_sites_entry + 1]]
+        return self.label[self.rows_of(self.all_sites_entry)]
+
+    def rows_of(self, entry: int) -> slice:
+        return slice(self.first[entry], self.first[entry + 1]) if entry >= 0 else slice(0)
 
     def entries(self, features: FeatureSet, sites: Sites) -> Ints:
         """Return [feature, site]: the entry that matches, or -1."""
@@ -109,8 +112,8 @@ class Table:
         return self.entries(_PRIORS, sites)[1]
 
     def counts_of(self, entry: int) -> dict[str, int]:
-        rows = range(self.first[entry], self.first[entry + 1]) if entry >= 0 else ()
-        return {self.labels[self.label[row]]: int(self.count[row]) for row in rows}
+        rows = self.rows_of(entry)
+        return dict(zip(self.labels.take(self.label[rows]).to_list(), self.count[rows].tolist(), strict=True))
 
     def commonest_labels(self, entries: Ints) -> Hashes:
         """Return the hash of each entry's commonest label, the first of equals, or 0 for the entry -1."""
@@ -165,7 +168,7 @@ def _keys_of_rows(heads: Hashes, positions: Hashes, places: Ints, words: Bytes, 
         key, start, last = key_start(positions[row], heads[row]), offsets[places[row]], offsets[places[row] + 1]
         while start < last:
             end = start
-            while end < last and words[end] != _SPACE:
+            while end < last and words[end] != BLANK:
                 end += 1
             key, start = mix(key, hash_span(words, start, end)), end + 1
         keys[row] = key

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pwsd.kernels.arrays import Bytes
-from pwsd.kernels.hashing import hash_step
+from pwsd.kernels.hashing import BYTE_FACTOR, hash_step
 from pwsd.kernels.jit import inline
 from pwsd.kernels.simd import load_eight_bytes, trailing_zeros
 from pwsd.text.utf8 import BYTE_BITS, BYTE_MASK, FIRST_NON_ASCII, SMALL_A, SMALL_BIT, SMALL_Z
@@ -15,8 +15,7 @@ _TOP_BITS, _CASE_BITS = np.uint64(FIRST_NON_ASCII * _EACH_BYTE), np.uint64(SMALL
 _FROM_A, _PAST_Z = (np.uint64((FIRST_NON_ASCII - byte) * _EACH_BYTE) for byte in (SMALL_A, SMALL_Z + 1))
 _FIRST_BYTES = np.array([(1 << BYTE_BITS * length) - 1 for length in range(RUN + 1)], np.uint64)
 # Hashing a zero byte only multiplies the state, so an inverse undoes the zeros that pad a short run.
-_FACTOR = int(hash_step.py_func(np.uint64(1), 0))  # type: ignore[attr-defined]
-_UNDO_PADDING = np.array([pow(_FACTOR, length - RUN, 1 << 64) for length in range(RUN + 1)], np.uint64)
+_UNDO_PADDING = np.array([pow(int(BYTE_FACTOR), length - RUN, 1 << 64) for length in range(RUN + 1)], np.uint64)
 
 
 @inline

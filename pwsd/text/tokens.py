@@ -9,8 +9,8 @@ import numpy as np
 
 from pwsd.formats.batch import Batch
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
-from pwsd.kernels.jit import filling_kernel
-from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.jit import filling_kernel, inline
+from pwsd.kernels.key_index import earliest_places
 from pwsd.kernels.strings import Strings, copy_spans, hashes_of
 from pwsd.text.characters import fold
 
@@ -98,7 +98,7 @@ class Tokens:
     def spellings(self, indices: Longs | None = None) -> Strings:
         """Return the distinct strings behind `word`, and all stand-ins. None holds a space or control character."""
         words = np.concatenate([_STAND_IN_HASHES, self.word if indices is None else self.word[indices]])
-        is_first = KeyIndex.of(words).find(words) == np.arange(len(words), dtype=np.int32)
+        is_first = earliest_places(words) == np.arange(len(words), dtype=np.int32)
         firsts = np.flatnonzero(is_first[len(STAND_INS) :])
         written = self.written(firsts if indices is None else indices[firsts])
         return Strings.joined([Strings.of(STAND_INS), fold(written)])
@@ -115,6 +115,12 @@ class Tokens:
         inherited = heirs < len(kept)
         np.bitwise_or.at(flags, heirs[inherited], self.flags[dropped[inherited]] & STARTS)
         return Tokens(self.batch, self.start[kept], self.end[kept], self.word[kept], flags)
+
+
+@inline
+def letter_case(flags: int) -> int:
+    """Return 0 for a small word, 1 for a capitalized one, and 2 for one in capitals."""
+    return max(2 * (flags & ALL_CAPS != 0), flags & CAPITALIZED != 0)
 
 
 def window(tokens: Tokens, column: Hashes, first: Ints, last: Ints, offsets: Sequence[int] | Ints) -> Hashes:

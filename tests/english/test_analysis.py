@@ -25,7 +25,8 @@ def findings(analysis):
     sites[phrases.start] = np.column_stack(
         [phrases.head - phrases.start, phrases.last - phrases.start, phrases.confidence, phrases.phrase_probability]
     )
-    columns = analysis.words.word, analysis.words.flags, analysis.entry, analysis.lemma, analysis.tag, sites
+    lemmas = analysis.lemmas_at(np.arange(len(analysis.words)))
+    columns = analysis.words.word, analysis.words.flags, analysis.entry, lemmas, analysis.tag, sites
     return list(zip(*(column.tolist() for column in (*columns, analysis.opens_sentence)), strict=True))
 
 

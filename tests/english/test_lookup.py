@@ -1,3 +1,4 @@
+import numpy as np
 from hypothesis import given
 
 from pwsd.kernels.strings import hashes_of
@@ -5,9 +6,9 @@ from tests.made_text import awkward_text, look_up, tokens_of
 
 
 def test_lemmas_join_singular_and_plural():
-    lemmas = look_up(tokens_of("Dogs cities children wives buses series news running zorbles wuggies")).lemma
+    lookup = look_up(tokens_of("Dogs cities children wives buses series news running zorbles wuggies"))
     expected = "dog city child wife bus series news running zorble wuggy"
-    assert lemmas.tolist() == hashes_of(expected.split()).tolist()
+    assert lookup.lemmas_at(np.arange(len(lookup.words))).tolist() == hashes_of(expected.split()).tolist()
 
 
 def test_stems_drop_inflection():
@@ -33,5 +34,6 @@ def test_an_unknown_word_falls_back_on_its_ending():
 @given(awkward_text)
 def test_every_hash_has_a_spelling(text):
     lookup = look_up(tokens_of(text))
-    columns = lookup.words.word, lookup.lemma, lookup.stem, lookup.fine_class_hash, lookup.coarse_class_hash
+    lemmas = lookup.lemmas_at(np.arange(len(lookup.words)))
+    columns = lookup.words.word, lemmas, lookup.stem, lookup.fine_class_hash, lookup.coarse_class_hash
     assert set().union(*columns) <= set(lookup.spellings().hashes())

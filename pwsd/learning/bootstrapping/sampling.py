@@ -8,13 +8,13 @@ import numpy as np
 
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Hashes, Ints, Longs
+from pwsd.kernels.hashing import MIX_FACTOR
 from pwsd.kernels.strings import Strings, copy_spans
 from pwsd.text.tokens import SENTENCE_START, Tokens
+from pwsd.text.utf8 import BLANK, NEWLINE
 
 _REACH = 40  # Tokens of a sentence that are kept on each side of a site.
 _LONGEST = 2000  # Bytes. Anything longer is no ordinary sentence.
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_NEWLINE, _BLANK = b"\n "
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,10 @@ class Sample:
         end = tokens.end[np.minimum(bounds[following] - 1, token + _REACH)].astype(np.int64)
         kept = end - start <= _LONGEST
         data, offsets = copy_spans(tokens.batch.texts.data, start[kept], end[kept])
-        data[data == _NEWLINE] = _BLANK
+        data[data == NEWLINE] = BLANK
         sentences, within = Strings(data, offsets), (sites.start - start)[kept]
-        return cls(
-            sites.head[kept], sentences.hashes() + within.astype(np.uint64) * _ODD, sentences, within.astype(np.int32)
-        )
+        draw = sentences.hashes() + within.astype(np.uint64) * MIX_FACTOR
+        return cls(sites.head[kept], draw, sentences, within.astype(np.int32))
 
     @classmethod
     def drawn(cls, parts: Sequence[Sample], per_head: int) -> Sample:
@@ -54,7 +53,7 @@ class Sample:
         )
         order = np.unique(draw, return_index=True)[1]
         order = order[np.argsort(head[order], kind="stable")]
-        order = order[_ranks(head[order]) < per_head]
+        order = order[ranks_among_equals(head[order]) < per_head]
         return cls(
             head[order], draw[order], Strings.joined([part.sentences for part in parts]).take(order), start[order]
         )
@@ -69,5 +68,5 @@ class Sample:
         return content.getvalue()
 
 
-def _ranks(sorted_keys: Hashes) -> Longs:
+def ranks_among_equals(sorted_keys: Hashes | Longs) -> Longs:
     return np.arange(len(sorted_keys)) - sorted_keys.searchsorted(sorted_keys)

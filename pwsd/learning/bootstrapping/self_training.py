@@ -6,6 +6,7 @@ import numpy as np
 
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Hashes
+from pwsd.learning.bootstrapping.sampling import ranks_among_equals
 from pwsd.scorers.base import Scorer
 
 _LAST_SHARE = 0.7  # Of the sites that a label is expected to have.
@@ -28,7 +29,7 @@ def self_training_rounds(trained_with: Callable[[Hashes], Scorer], raw: Sites, r
         group = head * expected.shape[1] + scores.probabilities.argmax(axis=1)
         order = np.lexsort((-probability, group))
         rank = np.empty(len(raw), np.int64)
-        rank[order] = np.arange(len(raw)) - group[order].searchsorted(group[order])
+        rank[order] = ranks_among_equals(group[order])
         quota = expected.ravel()[group] * _LAST_SHARE * (number + 1) / rounds
         labels = scorer.table.labels.hashes()[place] * ((place >= 0) & (rank < quota))
         yield labels

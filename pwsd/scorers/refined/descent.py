@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from pwsd.kernels.arrays import Floats, Ints
-from pwsd.kernels.simd import LANES, aligned
+from pwsd.kernels.jit import filling_kernel, kernel
+from pwsd.kernels.simd import LANES, add_scaled, aligned, load, store
 from pwsd.scorers.refined.count_codes import CODE_SIZE, Codes
-from pwsd.scorers.refined.layers import add_product, step_adam, step_vectors
+from pwsd.scorers.refined.layers import add_product
 from pwsd.scorers.refined.network import Network
 
 HIDDEN_UNITS = (128, 32)
@@ -52,8 +53,8 @@ class Descent:
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
-        step_adam(self._state, np.float32(learning_rate * _LAYER_RATE))
-        step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
+        _step_adam(self._state, np.float32(learning_rate * _LAYER_RATE))
+        _step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
         return Examples(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
 
 
@@ -67,3 +68,32 @@ def _output_gradients(network: Network, inputs: list[Floats], logit_gradient: Fl
         earlier *= values > 0
         gradients.insert(0, earlier)
     return gradients
+
+
+@filling_kernel
+def _step_vectors(vectors: Floats, history: Floats, chosen: Ints, gradient: Floats, rate: np.float32) -> None:
+    """Adagrad with one step size a vector, so that a rare word learns much from each of its few sites."""
+    sites, width = gradient.shape
+    for site in range(sites):
+        energy = np.float32(0)
+        for column in range(0, width, 2):
+            energy += gradient[site, column] ** 2
+        for feature in range(chosen.shape[1]):
+            vector = chosen[site, feature]
+            history[vector] += energy
+            factor = -rate / np.sqrt(history[vector])
+            for column in range(0, width, LANES):
+                at = vector * width + column
+                store(vectors, at, add_scaled(load(vectors, at), factor, load(gradient, site * width + column)))
+
+
+@kernel
+def _step_adam(state: Floats, rate: np.float32) -> None:
+    """Take one Adam step, and clear the gradient."""
+    weights, gradient, mean, square = state[0], state[1], state[2], state[3]
+    for at in range(len(weights)):
+        # The small terms keep the averages of unused weights from turning subnormal, which is very slow.
+        mean[at] += np.float32(0.1) * (gradient[at] - mean[at]) + np.float32(1e-20)
+        square[at] += np.float32(0.002) * (gradient[at] ** 2 - square[at]) + np.float32(1e-12)
+        weights[at] -= rate * mean[at] / np.sqrt(square[at])
+        gradient[at] = 0

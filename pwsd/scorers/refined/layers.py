@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.kernels.arrays import Floats, Ints
-from pwsd.kernels.jit import filling_kernel, kernel
+from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.simd import CACHE_LINE, LANES, add_scaled, at_least, load, prefetch, store
 
 Vectors = NDArray[np.float32] | NDArray[np.int8]
@@ -71,32 +71,3 @@ def _sum_vectors(out: Floats, bias: Floats, vectors: Vectors, scale: np.float32,
                 high = add_scaled(high, scale, load(vectors, at + LANES))
             store(out, site * width + column, low)
             store(out, site * width + column + LANES, high)
-
-
-@filling_kernel
-def step_vectors(vectors: Floats, history: Floats, chosen: Ints, gradient: Floats, rate: np.float32) -> None:
-    """Adagrad with one step size a vector, so that a rare word learns much from each of its few sites."""
-    sites, width = gradient.shape
-    for site in range(sites):
-        energy = np.float32(0)
-        for column in range(0, width, 2):
-            energy += gradient[site, column] ** 2
-        for feature in range(chosen.shape[1]):
-            vector = chosen[site, feature]
-            history[vector] += energy
-            factor = -rate / np.sqrt(history[vector])
-            for column in range(0, width, LANES):
-                at = vector * width + column
-                store(vectors, at, add_scaled(load(vectors, at), factor, load(gradient, site * width + column)))
-
-
-@kernel
-def step_adam(state: Floats, rate: np.float32) -> None:
-    """Take one Adam step, and clear the gradient."""
-    weights, gradient, mean, square = state[0], state[1], state[2], state[3]
-    for at in range(len(weights)):
-        # The small terms keep the averages of unused weights from turning subnormal, which is very slow.
-        mean[at] += np.float32(0.1) * (gradient[at] - mean[at]) + np.float32(1e-20)
-        square[at] += np.float32(0.002) * (gradient[at] ** 2 - square[at]) + np.float32(1e-12)
-        weights[at] -= rate * mean[at] / np.sqrt(square[at])
-        gradient[at] = 0

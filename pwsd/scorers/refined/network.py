@@ -71,8 +71,7 @@ class NetworkScorer(Scorer):
 
     def score(self, sites: Sites) -> Scores:
         probabilities = np.empty((len(sites), self._network.labels), np.float32)
-        for start in range(0, len(sites), _SITES_AT_ONCE):
-            part = slice(start, start + _SITES_AT_ONCE)
+        for part in sites.parts(_SITES_AT_ONCE):
             codes = look_up_codes(self._codes, self.table.index.find(self._counted.keys(sites, part)))
             probabilities[part] = self._network.activations(self._vocabulary.choose(sites, part), codes)[-1]
         return Scores(self.table.candidates(sites, shared_labels=True), probabilities)

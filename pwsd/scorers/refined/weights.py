@@ -82,7 +82,7 @@ class WeightsScorer(Scorer):
         return sorted(found, key=lambda evidence: -abs(evidence.weight))
 
     def _weight_for(self, entry: int, label: int) -> float:
-        rows = slice(self.table.first[entry], self.table.first[entry + 1])
+        rows = self.table.rows_of(entry)
         wanted = (label, self._kinds[label]) if label >= 0 else ()
         return float(self._weights[rows][np.isin(self.table.label[rows], wanted)].sum())
 
@@ -128,7 +128,6 @@ def _kinds(table: Table, design: Design) -> Ints:
 
 def _problem(table: Table, design: Design, features: FeatureSet, kinds: Ints, sites: Sites) -> Problem:
     entries = np.empty((len(sites), len(features)), np.int32)
-    for start in range(0, len(sites), _SITES_AT_ONCE):
-        part = slice(start, start + _SITES_AT_ONCE)
+    for part in sites.parts(_SITES_AT_ONCE):
         entries[part] = table.entries(features, sites if len(sites) <= _SITES_AT_ONCE else sites.take(part)).T
     return Problem(table.first, table.label, kinds, entries, table.candidates(sites, design.shared_labels))

@@ -12,7 +12,7 @@ from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.strings import Strings, hashes_of
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, DOCUMENT_START, FULL_STOP, SENTENCE_START
+from pwsd.text.tokens import DOCUMENT_START, FULL_STOP, SENTENCE_START, letter_case
 
 # Rows of `Surroundings.places`. Those that are missing hold -1.
 SENTENCE_FIRST, SENTENCE_LAST, VERB_BEFORE, VERB_AFTER, MENTION, DOCUMENT_FIRST, SPEAKER = range(7)
@@ -63,7 +63,7 @@ def _fill_views(
     word, flags, keys = words.word, words.flags, lexicon.keys
     for at in range(len(word)):
         entry = np.uint32(words.entry[at])
-        case = max(flags[at] & CAPITALIZED != 0, 2 * (flags[at] & ALL_CAPS != 0))
+        case = letter_case(flags[at])
         views[WORD, at], views[CLASS, at] = word[at], class_hashes[lexicon.fine_class[entry]]
         views[TAG, at] = tag_hashes[np.uint32(words.tag[at] * len(_CASES) + case)]
         singular = keys[np.uint32(lexicon.singular_entry[entry])]

@@ -15,15 +15,16 @@ from pwsd.features.sites import Sites
 from pwsd.features.slots import place_and_view, places_around
 from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Bytes, Flags, Hashes, Ints, Longs, Mask
-from pwsd.kernels.hashing import hash_span
+from pwsd.kernels.hashing import hash_span, hash_spans
 from pwsd.kernels.jit import filling_kernel
-from pwsd.kernels.key_index import KeyIndex
+from pwsd.kernels.key_index import earliest_places
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.numbers.facts import FACTS, facts_of
 from pwsd.tasks.numbers.features import WIDE_REACH
 from pwsd.tasks.numbers.spans import Spans
 from pwsd.tasks.numbers.word_classes import word_kinds
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, NUM, PUNCTUATION, SENTENCE_START, SPACE_BEFORE
+from pwsd.text.utf8 import BLANK
 
 _UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>", "<capitals>", "<plural>")
 _EDGE, _WORD, _CAPITALIZED, _CAPITALS, _PLURAL = hashes_of(_UNLISTED_KINDS)
@@ -32,7 +33,6 @@ _SPACED, _JOINED = hashes_of(_GAPS)
 _ROW_OF_PLACE = {place: row for row, place in enumerate(places_around(WIDE_REACH))}
 _FROM_LEXICON = ("kind", "stem", "stems", "class", "group")
 _NONE = np.uint64(0)
-_BLANK = ord(" ")
 
 
 class Numbers:
@@ -40,9 +40,8 @@ class Numbers:
 
     def __init__(self, spans: Spans, language: Language) -> None:
         self.spans, self.language = spans, language
-        data, hashes = spans.tokens.batch.texts.data, np.empty(len(spans), np.uint64)
-        _hash_spans(hashes, data, spans.start, spans.end)
-        earliest = KeyIndex.of(hashes).find(hashes)
+        data = spans.tokens.batch.texts.data
+        earliest = earliest_places(hash_spans(data, spans.start, spans.end))
         is_new = earliest == np.arange(len(spans), dtype=np.int32)
         text, bounds = data.tobytes(), zip(spans.start[is_new].tolist(), spans.end[is_new].tolist(), strict=True)
         self.spellings = [text[start:end] for start, end in bounds]
@@ -169,17 +168,11 @@ def _once_each(values: Hashes) -> Hashes:
 
 
 @filling_kernel
-def _hash_spans(hashes: Hashes, data: Bytes, start: Ints, end: Ints) -> None:
-    for span in range(len(hashes)):
-        hashes[span] = hash_span(data, start[span] + 0, end[span] + 0)
-
-
-@filling_kernel
 def _hash_fields(hashes: Hashes, data: Bytes) -> None:
     """Hash the fields of a text in which a blank ends each."""
     field = start = 0
     for at in range(len(data)):
-        if data[at] == _BLANK:
+        if data[at] == BLANK:
             hashes[field] = hash_span(data, start, at)
             field, start = field + 1, at + 1
 

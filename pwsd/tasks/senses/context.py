@@ -20,7 +20,7 @@ from pwsd.tasks.senses.features import BAG
 from pwsd.tasks.senses.pieces import Pieces, letter_hashes
 from pwsd.tasks.senses.topics import TOPIC_NAMES, topics_of
 from pwsd.text import tokens as flag
-from pwsd.text.tokens import TokenColumns, Tokens
+from pwsd.text.tokens import TokenColumns, Tokens, letter_case
 
 _BAG_WORDS = len(BAG) // 2
 _PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after")
@@ -140,7 +140,7 @@ def _distinct_places(places: Ints, words: int) -> tuple[Longs, Ints]:
 def _fill_shapes(shapes: Hashes, places: Longs, flags: Flags, owner: Ints, names: Hashes) -> None:
     for index in range(len(places)):
         at = places[index]
-        case = 2 if flags[at] & flag.ALL_CAPS else 1 if flags[at] & flag.CAPITALIZED else 0
+        case = letter_case(flags[at])
         opens = flags[at] & flag.SENTENCE_START != 0
         before, after = at > 0 and owner[at - 1] == owner[at], at + 1 < len(owner) and owner[at + 1] == owner[at]
         shapes[index] = names[int(before), int(after), int(opens), case]
