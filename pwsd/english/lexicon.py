@@ -3,7 +3,6 @@
 import io
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,16 +37,6 @@ _SMALL_SHAPE, _CAPITAL_SHAPE, _DIGIT_SHAPE, _MARK_SHAPE = range(1, 5)
 _WITH_HYPHEN = 4  # Added to a shape.
 (_OF,) = hashes_of(["of"])
 _LOOK_AHEAD = 16
-
-
-class LexiconColumns(NamedTuple):
-    """A `Lexicon` as a kernel takes it."""
-
-    slots: Hashes  # Of its index.
-    keys: Hashes
-    fine_class: NDArray[np.uint16]
-    capital_percent: Bytes
-    singular_entry: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +81,6 @@ class Lexicon:
     @cached_property
     def stem_entry(self) -> Ints:
         return self._mapping(self.stems)
-
-    @cached_property
-    def columns(self) -> LexiconColumns:
-        return LexiconColumns(self.index.slots, self.keys, self.fine_class, self.capital_percent, self.singular_entry)
 
     def _mapping(self, pairs: Ints) -> Ints:
         entries = np.arange(len(self.keys), dtype=np.int32)

@@ -17,7 +17,6 @@ LANES, TAG_LANES, OUTPUTS = simd.SHORT_LANES, simd.LANES, simd.DOT_ROWS
 STARTS_PHRASE, FOLLOWS_ARTICLE, IS_HEAD, GOES_ON = range(OUTPUTS)
 LOGIT_SCALE = 8  # Outputs are log-odds in eighths.
 OUTPUT_SHIFT = 12
-_HIGHEST_LOGIT = 127
 assert len(Tag) == TAG_LANES
 
 
@@ -30,8 +29,6 @@ def read_window(
     for offset in range(1, WINDOW):
         row = rows[np.uint64(place + offset)]
         total = simd.add_shorts(total, simd.load_shorts(weights, (row * WINDOW + offset) * LANES))
-    products = simd.dot_products(simd.at_least(total, 0), output_weights)
-    for output in range(OUTPUTS):
-        logit: int = np.int32(products[output] + biases[output]) >> OUTPUT_SHIFT  # type: ignore[assignment]
-        logits[output] = max(-_HIGHEST_LOGIT, min(logit, _HIGHEST_LOGIT))
+    sums = simd.dot_products(simd.at_least(total, 0), output_weights, biases)
+    simd.store(logits, 0, simd.narrowed(sums, OUTPUT_SHIFT))
     return simd.greatest_lane(total)

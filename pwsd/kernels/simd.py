@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 LANES, SHORT_LANES = 32, 64  # In a vector of float32, and in one of int16.
 DOT_ROWS = 4
 CACHE_LINE, CHUNK = 64, 16  # In bytes.
+_HIGHEST_BYTE = 127
 
 _INT32, _INT64, _BYTE_ADDRESS = ir.IntType(32), ir.IntType(64), ir.IntType(8).as_pointer()
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
@@ -35,6 +36,7 @@ class _VectorModel(extending.models.PrimitiveModel):
 
 
 _FLOATS, _SHORTS = _Vector(types.float32, LANES), _Vector(types.int16, SHORT_LANES)
+_SUMS, _SUM_BYTES = _Vector(types.int32, DOT_ROWS), _Vector(types.int8, DOT_ROWS)
 
 
 def aligned[Scalar: np.generic](array: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -152,8 +154,8 @@ def at_least(typing_context: Any, vector: Any, floor: Any) -> Any:
 
 
 @_intrinsic
-def dot_products(typing_context: Any, shorts: Any, matrix: Any) -> Any:
-    """Return a tuple: the product of the vector with each of the DOT_ROWS rows of an array of int16."""
+def dot_products(typing_context: Any, shorts: Any, matrix: Any, biases: Any) -> Any:
+    """Return the vector's product with each of the DOT_ROWS rows of an array of int16, plus the row's int32 bias."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         starts = (_INT64(row * SHORT_LANES) for row in range(DOT_ROWS))
@@ -165,10 +167,23 @@ def dot_products(typing_context: Any, shorts: Any, matrix: Any) -> Any:
         (totals,) = sums
         while totals.type.count > DOT_ROWS:
             totals = _halved(builder, totals)
-        products = [builder.extract_element(totals, _INT32(row)) for row in range(DOT_ROWS)]
-        return context.make_tuple(builder, signature.return_type, products)
+        return builder.add(totals, _load(context, builder, biases, (arguments[2], _INT64(0)), lanes=DOT_ROWS))
 
-    return types.UniTuple(types.int32, DOT_ROWS)(_SHORTS, matrix), generate
+    return _SUMS(_SHORTS, matrix, biases), generate
+
+
+@_intrinsic
+def narrowed(typing_context: Any, sums: Any, shift: Any) -> Any:
+    """Shift the result of `dot_products` right, and clip it to int8 from -127 to 127."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = builder.ashr(arguments[0], _spread(builder, arguments[1], DOT_ROWS))
+        for side, limit in (">", -_HIGHEST_BYTE), ("<", _HIGHEST_BYTE):
+            limits = values.type([limit] * DOT_ROWS)
+            values = builder.select(builder.icmp_signed(side, values, limits), values, limits)
+        return builder.trunc(values, context.get_value_type(_SUM_BYTES))
+
+    return _SUM_BYTES(_SUMS, types.int32), generate
 
 
 @_intrinsic

@@ -8,7 +8,7 @@ from pwsd.kernels.jit import filling_kernel, inline
 
 def softmax(logits: Floats, candidates: Ints) -> Floats:
     """Return [site, candidate]. The padding -1 of `candidates` gets 0, and further columns of `logits` are ignored."""
-    probabilities = np.empty(candidates.shape, np.float32)
+    probabilities = np.zeros(candidates.shape, np.float32)
     _fill_probabilities(probabilities, logits, candidates)
     return probabilities
 
@@ -17,9 +17,8 @@ def softmax(logits: Floats, candidates: Ints) -> Floats:
 def _fill_probabilities(probabilities: Floats, logits: Floats, candidates: Ints) -> None:
     for site in range(len(candidates)):
         count = 0
-        for column in range(candidates.shape[1]):
-            count += candidates[site, column] >= 0
-            probabilities[site, column] = 0
+        while count < candidates.shape[1] and candidates[site, np.uint64(count)] >= 0:
+            count += 1
         fill_softmax(probabilities[site], logits[site], count)
 
 

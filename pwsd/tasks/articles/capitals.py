@@ -5,12 +5,13 @@ A logistic regression decides, over hashed features. `recipes.capitals` fits it 
 
 import io
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pwsd.english.analysis import Analysis, WordColumns
-from pwsd.english.lexicon import CAPITAL_CONTEXTS, LexiconColumns, capital_context, entry_for_capitals
+from pwsd.english.lexicon import CAPITAL_CONTEXTS, capital_context, entry_for_capitals
 from pwsd.english.stripping import IN_CAPITALS, OPENS_SENTENCE
 from pwsd.formats.language import Language, read_edition
 from pwsd.kernels.arrays import Bytes, Doubles, Flags, Hashes, Ints, Longs, Mask
@@ -59,6 +60,11 @@ _SHAPE_BITS, _HAS_WORD = 8, 1 << 0
 _NO_SHAPE = CAPITAL_CONTEXTS  # The clue "shape" holds a context in its low bits, or else this.
 
 
+class _Priors(NamedTuple):
+    slots: Hashes  # Of the lexicon's index.
+    capital_percent: Bytes
+
+
 def name_chances(analysis: Analysis, language: Language, places: Longs, is_definite: Mask) -> Doubles:
     """Return the chance that each of these words has a capital after "the", or else after "a"."""
     logits = _weights(language["capitals.npz"]).take(weight_places(analysis, places, is_definite)).sum(axis=1)
@@ -69,7 +75,8 @@ def weight_places(analysis: Analysis, places: Longs, is_definite: Mask) -> Ints:
     """Return [word, feature]: which weights add up to the log-odds of a capital."""
     found, clues = np.empty((len(places), len(_PARTS)), np.int32), np.empty(len(_CLUES), np.uint64)
     paragraph_start = paragraph_flag(analysis.words.batch)
-    _fill_places(found, clues, places, is_definite, paragraph_start, analysis.columns, analysis.lexicon.columns)
+    priors = _Priors(analysis.lexicon.index.slots, analysis.lexicon.capital_percent)
+    _fill_places(found, clues, places, is_definite, paragraph_start, analysis.columns, priors)
     return found
 
 
@@ -139,10 +146,10 @@ def _fill_places(
     is_definite: Mask,
     paragraph_start: int,
     words: WordColumns,
-    lexicon: LexiconColumns,
+    priors: _Priors,
 ) -> None:
     data, start, end, word, flags, entries, _, notes = words
-    slots, capital_percent = lexicon.slots, lexicon.capital_percent
+    slots, capital_percent = priors
     for index in range(len(places)):
         at = places[index]
         entry = int(place_of(slots, word[at]))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis, WordColumns
+from pwsd.english.analysis import Analysis
 from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import ARTICLE_BITS
 from pwsd.english.tags import Tag
 from pwsd.features.sites import Sites
-from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
+from pwsd.kernels.arrays import Bytes, Flags, Floats, Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.scorers.base import Scorer
 from pwsd.text.tokens import CURRENCY_SIGN, OPENING
@@ -50,7 +50,8 @@ def choose(analysis: Analysis, phrases: Longs, chances: Floats, least: float | N
     """Make each phrase's best change if its chance is over `least` or, without one, over that of what is written."""
     room = len(phrases)
     changes = Changes(np.empty(room, np.int64), np.empty(room, np.uint8), np.empty(room, np.float32))
-    count = _choose(changes, phrases, chances, -1.0 if least is None else least, analysis.phrases, analysis.columns)
+    least = -1.0 if least is None else least
+    count = _choose(changes, phrases, chances, least, analysis.phrases, analysis.words.flags, analysis.notes)
     return Changes(changes.places[:count], changes.kinds[:count], changes.sureness[:count])
 
 
@@ -59,12 +60,14 @@ def has_plural_head(analysis: Analysis, phrases: Longs) -> Mask:
 
 
 @filling_kernel
-def _choose(changes: Changes, phrases: Longs, chances: Floats, least: float, found: Phrases, words: WordColumns) -> int:
-    (places, kinds, sureness), flags = changes, words.flags
+def _choose(
+    changes: Changes, phrases: Longs, chances: Floats, least: float, found: Phrases, flags: Flags, notes: Bytes
+) -> int:
+    places, kinds, sureness = changes
     count, last_head = 0, -1  # Of the last insertion.
     for site in range(len(phrases)):
         start, head = found.start[phrases[site]], found.head[phrases[site]]
-        written = KIND_OF_ARTICLE[words.notes[start] & ARTICLE_BITS]
+        written = KIND_OF_ARTICLE[notes[start] & ARTICLE_BITS]
         one, other = (written + 1) % 3, (written + 2) % 3
         best = one if chances[site, one] > chances[site, other] else other
         chance = chances[site, best]

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pwsd.english.analysis import Analysis, WordColumns
-from pwsd.english.lexicon import LexiconColumns
+from pwsd.english.analysis import Analysis
 from pwsd.english.lookup import FINE_CLASS_HASHES, FINE_CLASS_NAMES
 from pwsd.english.tags import Tag
 from pwsd.formats.batch import LOOK_BACK_BYTES
@@ -37,10 +36,11 @@ class Surroundings:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Surroundings:
-        words = analysis.words
+        words, lexicon = analysis.words, analysis.lexicon
         views, places = np.empty((3, len(words)), np.uint64), np.empty((len(words), SPEAKER + 1), np.int32)
         lemmas, recent = np.empty(len(words), np.uint64), np.full(_RECENT_SLOTS, -1, np.int32)
-        _fill_views(views, lemmas, analysis.columns, analysis.lexicon.columns, FINE_CLASS_HASHES, _TAG_HASHES)
+        _fill_views(views, words.word, words.flags, analysis.tag, analysis.entry, lexicon.fine_class)
+        _fill_lemmas(lemmas, words.word, analysis.entry, lexicon.keys, lexicon.singular_entry)
         _fill_places(places, recent, words.word, lemmas, words.flags, analysis.tag)
         return cls(views, places)
 
@@ -57,16 +57,17 @@ def ends_in_stop(last: int, flags: Flags) -> bool:
 
 
 @filling_kernel
-def _fill_views(
-    views: Hashes, lemmas: Hashes, words: WordColumns, lexicon: LexiconColumns, class_hashes: Hashes, tag_hashes: Hashes
-) -> None:
-    word, flags, keys = words.word, words.flags, lexicon.keys
+def _fill_views(views: Hashes, word: Hashes, flags: Flags, tags: Bytes, entries: Ints, fine_class: Flags) -> None:
     for at in range(len(word)):
-        entry = np.uint32(words.entry[at])
-        case = letter_case(flags[at])
-        views[WORD, at], views[CLASS, at] = word[at], class_hashes[lexicon.fine_class[entry]]
-        views[TAG, at] = tag_hashes[np.uint32(words.tag[at] * len(_CASES) + case)]
-        singular = keys[np.uint32(lexicon.singular_entry[entry])]
+        views[WORD, at], views[CLASS, at] = word[at], FINE_CLASS_HASHES[fine_class[np.uint32(entries[at])]]
+        views[TAG, at] = _TAG_HASHES[np.uint32(tags[at] * len(_CASES) + letter_case(flags[at]))]
+
+
+@filling_kernel
+def _fill_lemmas(lemmas: Hashes, word: Hashes, entries: Ints, keys: Hashes, singular_entry: Ints) -> None:
+    for at in range(len(word)):
+        entry = np.uint32(entries[at])
+        singular = keys[np.uint32(singular_entry[entry])]
         lemmas[at] = singular if keys[entry] == word[at] else word[at]
 
 

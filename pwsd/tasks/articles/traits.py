@@ -56,7 +56,7 @@ def fill_traits(
     values: Hashes, analysis: Analysis, around: Surroundings, first: Ints, head: Ints, chances: Floats
 ) -> None:
     """Fill [trait, site]. `chances` holds the finder's two probabilities: of an article, and of a phrase."""
-    _fill_traits(values, _HASHES, first, head, chances, around.places, analysis.words.columns)
+    _fill_traits(values, first, head, chances, around.places, analysis.words.columns)
 
 
 @inline
@@ -121,27 +121,25 @@ def _seen_as(head: int, mention: int, places: Ints, word: Hashes, flags: Flags) 
 
 
 @filling_kernel
-def _fill_traits(
-    values: Hashes, names: Hashes, firsts: Ints, heads: Ints, chances: Floats, places: Ints, words: TokenColumns
-) -> None:
+def _fill_traits(values: Hashes, firsts: Ints, heads: Ints, chances: Floats, places: Ints, words: TokenColumns) -> None:
     _, start, _, word, flags = words
     for site in range(len(firsts)):
         first, head = firsts[site] + 0, heads[site] + 0
         opening = places[first, SENTENCE_FIRST]
-        values[_SHAPE, site] = names[_SHAPE, _shape(first, head, flags)]
-        values[_FINDER, site] = names[_FINDER, _finder(chances[0, site], chances[1, site])]
-        values[_SENTENCE, site] = names[_SENTENCE, _sentence(first, places, flags)]
+        values[_SHAPE, site] = _HASHES[_SHAPE, _shape(first, head, flags)]
+        values[_FINDER, site] = _HASHES[_FINDER, _finder(chances[0, site], chances[1, site])]
+        values[_SENTENCE, site] = _HASHES[_SENTENCE, _sentence(first, places, flags)]
         values[_SEEN:, site] = 0
         # A document's first sentence may be any sentence on its own, so there it says nothing that a word is new.
         if opening > places[first, DOCUMENT_FIRST]:
-            values[_DOCUMENT, site] = names[_DOCUMENT, _document(first, places, start)]
-            values[_SEEN, site], values[_FIRST_SEEN, site] = names[_SEEN, _NEW], names[_FIRST_SEEN, _NEW]
+            values[_DOCUMENT, site] = _HASHES[_DOCUMENT, _document(first, places, start)]
+            values[_SEEN, site], values[_FIRST_SEEN, site] = _HASHES[_SEEN, _NEW], _HASHES[_FIRST_SEEN, _NEW]
         mention = places[head, MENTION]
         if in_reach(mention, head, start):
             distance = _THIS_SENTENCE if mention >= opening else _EARLIER_SENTENCE + _distance(head - mention)
-            values[_SEEN, site] = names[_SEEN, _then_bit(distance, in_reach(places[mention, MENTION], head, start))]
-            values[_SEEN_AS, site] = names[_SEEN_AS, _seen_as(head, mention, places, word, flags)]
+            values[_SEEN, site] = _HASHES[_SEEN, _then_bit(distance, in_reach(places[mention, MENTION], head, start))]
+            values[_SEEN_AS, site] = _HASHES[_SEEN_AS, _seen_as(head, mention, places, word, flags)]
         mention = places[first, MENTION]
         if in_reach(mention, first, start):
             distance, same_after = 1 + (first - mention > _NEAR), _same_neighbour(word, places, mention, first, 1)
-            values[_FIRST_SEEN, site] = names[_FIRST_SEEN, _then_bit(distance, same_after)]
+            values[_FIRST_SEEN, site] = _HASHES[_FIRST_SEEN, _then_bit(distance, same_after)]
