@@ -9,6 +9,7 @@ import numpy as np
 
 from pwsd.features.design import NetworkInputs
 from pwsd.features.sites import FeatureSet, Sites
+from pwsd.formats.grouping import grouped
 from pwsd.kernels.arrays import Floats, Hashes, Ints
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import hashes_of
@@ -99,15 +100,7 @@ def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Ite
 
 def _rounds(passages: Sequence[Passage], sites: int) -> Iterator[list[Passage]]:
     """Group passages, so many sites together."""
-    together: list[Passage] = []
-    size = 0
-    for passage in passages:
-        together, size = [*together, passage], size + passage.size
-        if size >= sites:
-            yield together
-            together, size = [], 0
-    if together:
-        yield together
+    return grouped(passages, lambda passage: passage.size, sites)
 
 
 def _frequent_keys(index: KeyIndex, totals: Floats, inputs: NetworkInputs, passages: Sequence[Passage]) -> Hashes:
