@@ -99,7 +99,7 @@ CASES = {
     ],
     ("srt", "speak"): [CUE + "I waited for\n2\n00:00:03,000 --> 00:00:04,000 X1:40\n⟦2→two⟧ hours."],
     ("vtt", "speak"): [
-        "WEBVTT 1\n\nNOTE 2 cues\n\nSTYLE\n::cue { top: 1px }\n\ncue 3\n00:01.000 --> 00:03.000\n<00:02.000>⟦5→Five⟧.",
+        "WEBVTT 1\n\nNOTE 2 cues\n\nSTYLE\n::cue { top: 1px }\n\ncue 3\n00:01.000 --> 00:03.000\n<00:02.000>⟦5→five⟧.",
         "WEBVTT\n\nNOTE pwsd: ignore\n\n1\n00:01.000 --> 00:02.000\nIn 5.\n\n00:02.000 --> 00:03.000\nIn ⟦6→six⟧.",
     ],
 }
