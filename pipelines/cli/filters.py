@@ -15,6 +15,12 @@ _MODES = [
     click.Option(["--in-place"], is_flag=True, help="Rewrite the files themselves."),
     click.Option(["--check"], is_flag=True, help="Change nothing: list the edits, and exit with 4 if there is one."),
     click.Option(["--json", "as_json"], is_flag=True, help="As --check, with a line of JSON for each edit."),
+    click.Option(
+        ["--workers"],
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="For --in-place and --check.  [default: all cores]",
+    ),
 ]
 
 

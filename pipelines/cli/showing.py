@@ -21,7 +21,7 @@ from pwsd.kernels.strings import Strings
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.spec import Job
 
-from ..jobs.filtering import annotated_blocks, findings_in, rewrite_in_place
+from ..jobs.filtering import Finding, annotated_blocks, findings_in, rewrite_in_place, shared_out
 from ..runtime.documents import STANDARD_INPUT, Document, find_documents
 
 _FAILED, _HAS_FINDINGS = 1, 4
@@ -36,6 +36,7 @@ def filter_files(
     in_place: bool = False,
     check: bool = False,
     as_json: bool = False,
+    workers: int | None = None,
 ) -> int:
     """Return the exit status. A file that cannot be read does not keep the others from being done."""
     check |= as_json
@@ -46,27 +47,26 @@ def filter_files(
     if sys.stdout is None and not in_place:
         raise UsageError("Standard output is closed; send it to a file or a pipe.")
     documents = find_documents(paths, job.name, given, prints_text=not (in_place or check))
-    work: Callable[[Document], int]
     if in_place:
-        work = partial(rewrite_in_place, job.name)
-    elif check:
-        work = partial(_print_findings, job.name, as_json)
-    elif diff and [document.path for document in documents] != [paths[0]]:
-        work = partial(_print_changed_lines, job.name)
-    else:
-        work = partial(_print_text, job, diff, len(documents) > 1)
-    counts = [_reporting_errors(work, document) for document in documents]
-    if in_place:
+        with shared_out(partial(rewrite_in_place, job.name), documents, workers) as results:
+            counts = list(map(_reporting_errors, results))
         edits = [count for count in counts if count]
-        click.echo(
-            f"Made {_counted(sum(edits), 'edit')} in {len(edits):,} of {_counted(len(counts), 'file')}.", err=True
-        )
+        files = f"{len(edits):,} of {_counted(len(counts), 'file')}"
+        click.echo(f"Made {_counted(sum(edits), 'edit')} in {files}.", err=True)
+    elif check:
+        with shared_out(partial(findings_in, job.name), documents, workers) as findings:
+            counts = [_reporting_errors(partial(_print_findings, found, as_json)) for found in findings]
+    elif diff and [document.path for document in documents] != [paths[0]]:
+        counts = [_reporting_errors(partial(_print_changed_lines, job.name, document)) for document in documents]
+    else:
+        printing = partial(_print_text, job, diff, len(documents) > 1)
+        counts = [_reporting_errors(partial(printing, document)) for document in documents]
     return _FAILED if None in counts else _HAS_FINDINGS if check and any(counts) else 0
 
 
-def _reporting_errors(work: Callable[[Document], int], document: Document) -> int | None:
+def _reporting_errors(work: Callable[[], int]) -> int | None:
     try:
-        return work(document)
+        return work()
     except InputError as error:
         if os.environ.get("PWSD_DEBUG"):
             raise
@@ -94,9 +94,9 @@ def _print_changed_lines(job: str, document: Document) -> int:
     return 0
 
 
-def _print_findings(job: str, as_json: bool, document: Document) -> int:
+def _print_findings(findings: Callable[[], Iterable[Finding]], as_json: bool) -> int:
     count = 0
-    for found in findings_in(job, document):
+    for found in findings():
         line = f"{found.path}:{found.line}:{found.column}: {found.message} ({found.probability:.2f})"
         _print([(json.dumps(found._asdict()) if as_json else line).encode(errors="surrogateescape"), b"\n"])
         count += 1

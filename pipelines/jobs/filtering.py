@@ -4,12 +4,12 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from pwsd.annotating.annotator import Annotator
 from pwsd.annotating.documents import MARKUP_TASK
@@ -23,8 +23,10 @@ from pwsd.tasks.settings import JobOptions
 
 from ..runtime.blocks import LineBatches, Read
 from ..runtime.documents import STANDARD_INPUT, Document
+from ..runtime.options import workers_and_memory
 
 _COPY_BYTES = 1 << 20
+_BYTES_FOR_A_WORKER = 2 << 20
 _NEXT_WORD = re.compile(rb"[!-/:-@\[-`{-~]{0,8}[\w\x80-\xff]{0,60}+[\x80-\xbf]*+")
 
 
@@ -95,6 +97,27 @@ def rewrite_in_place(job: str, document: Document) -> int:
         if output and _stamp(document.path) != stamp:
             raise InputError(f"{document.path} was changed while pwsd worked on it, and is left as it is; run again.")
     return edits
+
+
+@contextmanager
+def shared_out[Result](
+    work: Callable[[Document], Result], documents: Sequence[Document], workers: int | None
+) -> Iterator[list[Callable[[], Result]]]:
+    """Give a function for each document that returns its result. Parsers hold the GIL, so processes share big jobs."""
+    tasks: list[Callable[[], Result]] = [partial(work, document) for document in documents]
+    sizes = [Path(path).stat().st_size if Path(path).is_file() else None for path, _ in documents]
+    most = min(len(sizes), sum(filter(None, sizes)) // _BYTES_FOR_A_WORKER)
+    if most < 2 or None in sizes or (count := min(most, workers_and_memory(workers, None)[0])) < 2:
+        yield tasks
+        return
+    from ..runtime.workers import Processes  # Not at the top: a filter on one file starts without it.
+
+    with closing(Processes(count, __name__)) as processes:
+        yield [processes.start(partial(_finished, task)) for task in tasks]
+
+
+def _finished(task: Callable[[], Any]) -> Any:
+    return list(result) if isinstance(result := task(), Iterator) else result
 
 
 def _edits(block: Block) -> Iterator[tuple[int, int, str, float]]:

@@ -4,7 +4,8 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
@@ -19,28 +20,36 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 class Processes:
     """Several threads may call at once."""
 
-    def __init__(self, count: int) -> None:
-        self._pool = ProcessPoolExecutor(count, initializer=_prepare, initargs=(os.getpid(),))
+    def __init__(self, count: int, first_import: str = ".reading") -> None:
+        self._pool = ProcessPoolExecutor(count, initializer=_prepare, initargs=(os.getpid(), first_import))
         self._pool.submit(int)  # This starts them, so that they load the library while the driver loads Beam.
 
     def call(self, function: Callable[[], None]) -> None:
-        try:
-            self._pool.submit(function).result()
-        except BrokenProcessPool:
-            raise PwsdError(
-                "A worker was killed, perhaps for want of memory; run again, with fewer --workers."
-            ) from None
+        self.start(function)()
+
+    def start[Result](self, function: Callable[[], Result]) -> Callable[[], Result]:
+        """Return a function that waits for the result."""
+        with _explaining_death():
+            return _explaining_death()(self._pool.submit(function).result)
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
 
 
-def _prepare(driver: int) -> None:
+@contextmanager
+def _explaining_death() -> Iterator[None]:
+    try:
+        yield
+    except BrokenProcessPool:
+        raise PwsdError("A worker was killed, perhaps for want of memory; run again, with fewer --workers.") from None
+
+
+def _prepare(driver: int, first_import: str) -> None:
     for stop in signal.SIGINT, signal.SIGTERM:  # They often go to the whole group, and are for the driver to handle.
         signal.signal(stop, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(driver,), daemon=True).start()
     tune_process()
-    import_module(".reading", __package__)
+    import_module(first_import, __package__)
 
 
 def _end_with(driver: int) -> None:

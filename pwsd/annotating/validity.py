@@ -26,7 +26,10 @@ def covered(size: int, spans: Iterable[Span]) -> Mask:
 
 def sound_runs(prose: Prose, markup: str, edits_by_run: Mapping[int, Sequence[Edit]]) -> set[int]:
     """Return the runs whose edits leave the markup as it is. Deleting "the" before "# of rows" would open a heading."""
-    runs, editable = set(edits_by_run), _editable(prose).tobytes()
+    runs = set(edits_by_run)
+    if all(_is_between_words(edit, prose.source) for edits in edits_by_run.values() for edit in edits):
+        return runs
+    editable = _editable(prose).tobytes()
     for _ in range(_TRIES):
         owned = sorted((edit, run) for run in runs for edit in edits_by_run[run])
         edits = [edit for edit, _ in owned]
@@ -56,6 +59,13 @@ def ruler_repairs(prose: Prose, edits: Sequence[Edit]) -> list[Edit]:
             if missing > 0:
                 repairs.append(Edit(ruler_start, ruler_start, prose.source[ruler_start : ruler_start + 1] * missing))
     return repairs
+
+
+def _is_between_words(edit: Edit, source: bytes) -> bool:
+    """Letters for letters, or words that come or go after a word, mean nothing in any markup."""
+    old, before = source[edit.start : edit.end], source[max(edit.start - 2, 0) : edit.start]
+    follows_word = before[:1].isalpha() and before[1:] == b" "
+    return (old.isalpha() and edit.new.isalpha()) or (follows_word and (old + edit.new).replace(b" ", b"").isalpha())
 
 
 def _editable(prose: Prose) -> Mask:

@@ -23,16 +23,22 @@ _OPTIONS = (
 _INLINE = frozenset(["Emphasis", "Strong", "Strikethrough", "Link", "Image"])
 _LINKS_WITH_OWN_TEXT = ("Inline", "Reference")
 _TAG_OR_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z][\w:-]*+)[^<>]*+>", re.DOTALL)
-_OTHER_DIALECTS = re.compile(
+# Of other dialects. Patterns that all open with a fixed byte are searched for far faster.
+_OTHER_MARKS = re.compile(
     rb"""
-      (?<=\]) \[ [^][\n]*+ \] | \[ [\^@!] [^][\n]*+ \] | \[ [\d, -]++ \]  # Labels that another file defines.
-    | \[\[ [^][\n]*+ \]\] | (?<=\]) \( [^()\n]*+ \)                       # Wiki links, and targets with spaces.
-    | ^ [ \t>]*+ (?: !!! | \?\?\? | ::: | /// | ===[ ] | --8<-- | \*? \[ [^]\n]++ \]: | \( [\w-]++ \)= ) .*
-    | ^ [ \t>]*+ (?: \d++ (?: \.\d++ )*+ [.)] | \( \d++ \) ) (?= [ ] )    # List numbers that open no list.
-    | \{ [^{}\n]*+ \} | (?<!\w) : [\w+-]++ : (?!\w)                       # Attributes, expressions and emoji.
-    | ^ (?: import [ ] [^\n]*? ['"{] | export [ ] (?: const|default|function ) ) (?: .++ \n? )*+
-    | \A \s*+ (?: [\w-]++ : .*+ \n ){2,}+                                 # Front matter without fences.
+      \[ (?: (?<= \]\[ ) [^][\n]*+ | [\^@!] [^][\n]*+ | [\d, -]++ ) \]  # Labels that another file defines.
+    | \[\[ [^][\n]*+ \]\] | \( (?<= \]\( ) [^()\n]*+ \)                 # Wiki links, and targets with spaces.
+    | \{ [^{}\n]*+ \} | : (?<! \w: ) [\w+-]++ : (?!\w)                  # Attributes, expressions and emoji.
     """,
+    re.VERBOSE,
+)
+_OTHER_LINES = re.compile(
+    rb"""^ (?:
+      [ \t>]*+ (?: !!! | \?\?\? | ::: | /// | ===[ ] | --8<-- | \*? \[ (?!\^) [^]\n]++ \]: | \( [\w-]++ \)= ) .*
+    | [ \t>]*+ (?: \d++ (?: \.\d++ )*+ [.)] | \( \d++ \) ) (?= [ ] )    # List numbers that open no list.
+    | (?: import [ ] [^\n]*? ['"{] | export [ ] (?: const|default|function ) ) (?: .++ \n? )*+
+    | \A \s*+ (?: [\w-]++ : .*+ \n ){2,}+                              # Front matter without fences.
+    )""",
     re.VERBOSE | re.MULTILINE,
 )
 _FRAGMENT = re.compile(rb"#([^\s\"')>#]+)")
@@ -40,16 +46,10 @@ _NOT_IN_SLUGS = re.compile(r"\]\([^()]*\)|[\W_]")
 
 
 def read(prose: Prose) -> None:
-    reader, first = _Reader(prose), front_matter_end(prose.source)
-    for event, span in events_with_range(prose.source[first:].decode(), options=_OPTIONS):
-        start, end = first + span["start"], first + span["end"]
-        if isinstance(event, str):
-            reader.take(event, None, start, end)
-        else:
-            [(kind, value)] = event.items()
-            reader.take(kind, value, start, end)
-    prose.lock(TEMPLATE_CODE)
-    prose.lock(_OTHER_DIALECTS)
+    reader = _Reader(prose)
+    reader.read(front_matter_end(prose.source))
+    for pattern in TEMPLATE_CODE, _OTHER_MARKS, _OTHER_LINES:
+        prose.lock(pattern)
     prose.lock_finders.append(reader.linked_headings)
 
 
@@ -59,27 +59,32 @@ class _Reader:
         self._headings: list[Span] = []
         self._skipped_to = self._fixed_to = self._text_end = 0
 
-    def take(self, kind: str, value: Any, start: int, end: int) -> None:
+    def read(self, first: int) -> None:
+        """An event is a name, or a dict of one name and its details."""
         prose = self._prose
-        if start < self._skipped_to and kind != "End":
-            return
-        if kind == "Start":
-            name, details = (value, None) if isinstance(value, str) else next(iter(value.items()))
-            self._start(name, details, start, end)
-        elif kind == "End":
-            self._end(value if isinstance(value, str) else next(iter(value)))
-        elif kind == "InlineHtml":
-            self._html(start, end)
-        elif self._elements.hiding:
-            return
-        elif kind == "Text":
-            self._text(value, start, end)
-        elif kind in ("SoftBreak", "HardBreak"):
-            prose.wrap(start, end)
-        elif kind == "InlineMath" and prose.source[end : end + 1].isdigit():  # As in Pandoc, $5-$6 is money.
-            prose.text(start, end)
-        elif kind in ("Code", "InlineMath", "DisplayMath"):
-            prose.atom(start, end)
+        events: Any = events_with_range(prose.source[first:].decode(), options=_OPTIONS)
+        for event, span in events:
+            start, end = first + span["start"], first + span["end"]
+            kind, value = (event, event) if type(event) is str else event.popitem()
+            if kind == "End":
+                self._end(value if type(value) is str else value.popitem()[0])
+            elif start < self._skipped_to:
+                continue
+            elif kind == "Start":
+                name, details = (value, None) if type(value) is str else value.popitem()
+                self._start(name, details, start, end)
+            elif kind == "InlineHtml":
+                self._html(start, end)
+            elif self._elements.hiding:
+                continue
+            elif kind == "Text":
+                self._text(value, start, end)
+            elif kind in ("SoftBreak", "HardBreak"):
+                prose.wrap(start, end)
+            elif kind == "InlineMath" and prose.source[end : end + 1].isdigit():  # As in Pandoc, $5-$6 is money.
+                prose.text(start, end)
+            elif kind in ("Code", "InlineMath", "DisplayMath"):
+                prose.atom(start, end)
 
     def linked_headings(self) -> Iterator[Span]:
         """An edit would change the anchor of such a heading. Generators differ only in the marks of an anchor."""

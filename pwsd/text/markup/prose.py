@@ -17,6 +17,7 @@ Piece = tuple[int, int, int, int]  # Its kind, start and end, and the start of a
 
 _PLACEHOLDER = b"{}"
 _ARTICLES = (b"a", b"an", b"the")
+_LINE_END = ord("\n")
 _WRAP = re.compile(rb"(?<![ \t])[ \t]*+\n\s*+")
 _SENTENCE_MARK = rb"""(?:[.!?:]|\xe2\x80\xa6)(?:["')\]]|\xe2\x80[\x99\x9d]){0,4}"""
 _HOLDS_SENTENCE, _ENDS_SENTENCE = re.compile(_SENTENCE_MARK + rb"(?:\s|\Z)"), re.compile(_SENTENCE_MARK + rb"\s*\Z")
@@ -39,21 +40,26 @@ class Prose:
         self.is_label = False  # Of the open run.
         self.may_continue = False  # Whether the open run may go on with the last one's sentence.
         self._opened = -1
-        self._left_open = False
+        self._is_open = False  # Whether the run has a piece yet.
+        self._last_run = b"."
 
     def text(self, start: int, end: int) -> None:
-        written = self.source[start:end]
-        if b"\n" in written:
-            for wrap in _WRAP.finditer(written):
-                wrap_start, wrap_end = wrap.span()
-                line_start, offset = start, end - len(written)
-                self._line(line_start, offset + wrap_start)
-                start = offset + wrap_end
-                self.wrap(offset + wrap_start, start)
-        self._line(start, end)
+        shown = self.source[start:end]
+        if not self._is_open:
+            shown = shown.lstrip()
+            start = end - len(shown)
+        if _LINE_END in shown:
+            shift = start
+            for wrap in _WRAP.finditer(shown):
+                self.text(start, shift + wrap.start())
+                start = shift + wrap.end()
+                self.add(GAP, shift + wrap.start(), start, b" ")
+            self.text(start, end)
+        elif shown:
+            self.add(TEXT, start, end, shown)
 
     def wrap(self, start: int, end: int) -> None:
-        if len(self.pieces) > self.run_starts[-1]:
+        if self._is_open:
             self.add(GAP, start, end, b" ")
 
     def space(self, start: int, end: int) -> None:
@@ -78,7 +84,7 @@ class Prose:
     def add(self, kind: int, start: int, end: int, shown: bytes) -> None:
         self.pieces.append((kind, start, end, start if self._opened < 0 else self._opened))
         self.shown.append(shown)
-        self._opened = -1
+        self._opened, self._is_open = -1, True
 
     def open(self, start: int) -> None:
         """Note where emphasis or a link opens: a word that is put before its text goes before that."""
@@ -86,36 +92,29 @@ class Prose:
             self._opened = start
 
     def close(self) -> None:
-        if len(self.pieces) > self.run_starts[-1] and self.shown[-1].lower() in _ARTICLES:
+        if self._is_open and self.shown[-1].lower() in _ARTICLES:
             _, start, end, opened = self.pieces[-1]
             if opened < start:  # Alone in italics, it is a variable or a word that is talked of.
                 self.pieces[-1], self.shown[-1] = (ATOM, start, end, opened), _PLACEHOLDER
         self._opened = -1
 
     def end_run(self) -> None:
-        first = self.run_starts[-1]
-        if len(self.pieces) > first:
-            shown = b"".join(self.shown[first:])
-            if shown[:1].islower() or (self.may_continue and self._left_open):
-                # The sentence began elsewhere, perhaps with an article. A placeholder stands for that part.
-                start = self.pieces[first][1]
-                self.pieces.insert(first, (FIXED, start, start, start))
-                self.shown.insert(first, _PLACEHOLDER + b" ")
-            self._left_open = not self.is_label and not _ENDS_SENTENCE.search(shown, max(len(shown) - 32, 0))
-            self.labels.append(self.is_label or not _HOLDS_SENTENCE.search(shown))
-            self.run_starts.append(len(self.pieces))
-            self.may_continue = False
         self._opened = -1
+        if not self._is_open:
+            return
+        first = self.run_starts[-1]
+        shown = b"".join(self.shown[first:])
+        if shown[:1].islower() or (self.may_continue and not _ENDS_SENTENCE.search(self._last_run[-32:])):
+            # The sentence began elsewhere, perhaps with an article. A placeholder stands for that part.
+            start = self.pieces[first][1]
+            self.pieces.insert(first, (FIXED, start, start, start))
+            self.shown.insert(first, _PLACEHOLDER + b" ")
+        self.labels.append(self.is_label or not _HOLDS_SENTENCE.search(shown))
+        self.run_starts.append(len(self.pieces))
+        self._last_run, self._is_open, self.may_continue = b"." if self.is_label else shown, False, False
 
     def lock(self, pattern: re.Pattern[bytes]) -> None:
         self.lock_finders.append(lambda: map(re.Match.span, pattern.finditer(self.source)))
 
     def locked_spans(self) -> Iterator[Span]:
         return chain(silenced_spans(self.source, self.comments), *(find() for find in self.lock_finders))
-
-    def _line(self, start: int, end: int) -> None:
-        shown = self.source[start:end]
-        if len(self.pieces) == self.run_starts[-1]:
-            shown = shown.lstrip()
-        if shown:
-            self.add(TEXT, end - len(shown), end, shown)

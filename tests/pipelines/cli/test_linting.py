@@ -183,3 +183,13 @@ def test_annotate_goes_by_the_suffix_for_files_and_by_the_option_for_records(run
 
 def test_the_transforms_take_markup():
     check([PAGE], pipelines.CorrectArticles(markup="markdown"), [MENDED])
+
+
+def test_workers_give_what_one_process_does(run, monkeypatch):
+    monkeypatch.setattr(filtering, "_BYTES_FOR_A_WORKER", 1)
+    Path("c.md").write_bytes(b"\xe9")
+    alone = run("correct", "--check", "--workers=1", ".", **{"a.md": PAGE, "b.rst": PAGE, "d.md": MENDED})
+    assert (alone[0], files_named(alone[1])) == (1, ["a.md", "b.rst", "b.rst"])
+    assert run("correct", "--check", "--workers=2", ".") == alone
+    assert run("correct", "--in-place", "--workers=2", ".")[2].endswith("Made 3 edits in 2 of 4 files.\n")
+    assert Path("a.md").read_text() == MENDED
