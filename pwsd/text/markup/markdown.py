@@ -65,7 +65,8 @@ class _Reader:
         events: Any = events_with_range(prose.source[first:].decode(), options=_OPTIONS)
         for event, span in events:
             start, end = first + span["start"], first + span["end"]
-            kind, value = (event, event) if type(event) is str else event.popitem()
+            value: Any
+            kind, value = (event, None) if type(event) is str else event.popitem()
             if kind == "End":
                 self._end(value if type(value) is str else value.popitem()[0])
             elif start < self._skipped_to:
