@@ -33,7 +33,7 @@ def annotate_documents(batch: Batch, annotate: Callable[[Batch], list[Annotation
     data, bounds = batch.texts.data, batch.texts.offsets.tolist()
     proses = [prose_of(data[start:end].tobytes(), batch.markup) for start, end in pairwise(bounds)]
     view = _view(proses)
-    view_starts = view.texts.offsets[np.cumsum([0, *(len(prose.labels) for prose in proses)])]
+    view_starts = view.texts.offsets
     by_step = annotate(view)
     found, steps = in_text_order(by_step)
     new_texts = [text.encode() for text in found.replacements.to_list()]
@@ -58,12 +58,13 @@ def annotate_documents(batch: Batch, annotate: Callable[[Batch], list[Annotation
 
 
 def _view(proses: Sequence[Prose]) -> Batch:
-    """Each run is a text of its own."""
+    """Each document is a text, and each run a line of it."""
     runs = Strings.of_bytes(
         [b"".join(prose.shown[first:last]) for prose in proses for first, last in pairwise(prose.run_starts)]
     )
+    texts = Strings(runs.data, runs.offsets[np.cumsum([0, *(len(prose.labels) for prose in proses)])])
     labels = np.flatnonzero([is_label for prose in proses for is_label in prose.labels])
-    return Batch(runs, labels=runs.offsets[np.add.outer(labels, [0, 1]).ravel()])
+    return Batch(texts, labels=runs.offsets[np.add.outer(labels, [0, 1]).ravel()])
 
 
 def _in_document(prose: Prose, markup: str, findings: Iterable[_Placed]) -> list[_Placed]:

@@ -25,7 +25,7 @@ class Placer:
         self._starts = list(accumulate(map(len, prose.shown), initial=0))
 
     def run_at(self, at: int) -> int:
-        return self._run_of(self._piece_at(at))
+        return bisect_right(self._prose.run_starts, self._piece_at(at)) - 1
 
     def span(self, start: int, end: int) -> Span | None:
         kinds = {self._pieces[self._piece_at(at)][0] for at in (start, max(end - 1, start))}
@@ -93,13 +93,10 @@ class Placer:
             beside += beside - at
         if not 0 <= beside < len(self._view) or self._view[at] == ord(" "):
             return False
-        return self._pieces[self._piece_at(beside)][0] == ATOM and self.run_at(beside) == self.run_at(at)
+        return self._pieces[self._piece_at(beside)][0] == ATOM
 
     def _piece_at(self, at: int) -> int:
         return bisect_right(self._starts, at) - 1
-
-    def _run_of(self, piece: int) -> int:
-        return bisect_right(self._prose.run_starts, piece) - 1
 
     def _source_start(self, at: int) -> int:
         piece = self._piece_at(at)

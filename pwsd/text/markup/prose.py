@@ -31,7 +31,7 @@ class Prose:
         self.source = source
         self.pieces: list[Piece] = []
         self.shown: list[bytes] = []  # Of each piece.
-        self.run_starts = [0]  # Run `i` has the pieces `run_starts[i]:run_starts[i + 1]`.
+        self.run_starts = [0]  # Run `i` has the pieces `run_starts[i]:run_starts[i + 1]`, the last a line end.
         self.labels: list[bool] = []  # Whether each run is a heading, a cell or another fragment.
         self.rulers: list[tuple[Span, Span]] = []  # A title's line, and an underline that must span it.
         self.comments: list[Span] = []
@@ -109,6 +109,9 @@ class Prose:
             start = self.pieces[first][1]
             self.pieces.insert(first, (FIXED, start, start, start))
             self.shown.insert(first, _PLACEHOLDER + b" ")
+        end = self.pieces[-1][2]
+        self.pieces.append((FIXED, end, end, end))
+        self.shown.append(b"\n")
         self.labels.append(self.is_label or not _HOLDS_SENTENCE.search(shown))
         self.run_starts.append(len(self.pieces))
         self._last_run, self._is_open, self.may_continue = b"." if self.is_label else shown, False, False
