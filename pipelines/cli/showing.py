@@ -23,6 +23,7 @@ from pwsd.tasks.spec import Job
 
 from ..jobs.filtering import Finding, annotated_blocks, findings_in, rewrite_in_place, shared_out
 from ..runtime.documents import STANDARD_INPUT, Document, find_documents
+from ..runtime.summary import counted
 
 _FAILED, _HAS_FINDINGS = 1, 4
 _REST_OF_WORD = re.compile(rb"(?<=[A-Za-z])[a-z]*|")
@@ -48,11 +49,11 @@ def filter_files(
         raise UsageError("Standard output is closed; send it to a file or a pipe.")
     documents = find_documents(paths, job.name, given, prints_text=not (in_place or check))
     if in_place:
-        with shared_out(partial(rewrite_in_place, job.name), documents, workers) as results:
+        with shared_out(partial(rewrite_in_place, job.name, "markup" in given), documents, workers) as results:
             counts = list(map(_reporting_errors, results))
         edits = [count for count in counts if count]
-        files = f"{len(edits):,} of {_counted(len(counts), 'file')}"
-        click.echo(f"Made {_counted(sum(edits), 'edit')} in {files}.", err=True)
+        files = f"{len(edits):,} of {counted(len(counts), 'file')}"
+        click.echo(f"Made {counted(sum(edits), 'edit')} in {files}.", err=True)
     elif check:
         with shared_out(partial(findings_in, job.name), documents, workers) as findings:
             counts = [_reporting_errors(partial(_print_findings, found, as_json)) for found in findings]
@@ -106,10 +107,6 @@ def _print_findings(findings: Callable[[], Iterable[Finding]], as_json: bool) ->
 def _print(parts: Iterable[bytes]) -> None:
     sys.stdout.buffer.writelines(parts)
     sys.stdout.buffer.flush()
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _marked(batch: Batch, annotations: Sequence[Annotations]) -> list[Annotations]:

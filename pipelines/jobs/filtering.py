@@ -22,11 +22,12 @@ from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.settings import JobOptions
 
 from ..runtime.blocks import LineBatches, Read
-from ..runtime.documents import STANDARD_INPUT, Document
+from ..runtime.documents import STANDARD_INPUT, Document, check_rewritable
 from ..runtime.options import workers_and_memory
 
 _COPY_BYTES = 1 << 20
 _BYTES_FOR_A_WORKER = 2 << 20
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _NEXT_WORD = re.compile(rb"[!-/:-@\[-`{-~]{0,8}[\w\x80-\xff]{0,60}+[\x80-\xbf]*+")
 
 
@@ -69,7 +70,7 @@ def annotator_of(job: str, options: JobOptions) -> Annotator:
 def findings_in(job: str, document: Document) -> Iterator[Finding]:
     line = 1
     for block in annotated_blocks(job, document):
-        text, counted, column = block.text, 0, 1
+        text, counted, column = _LONE_RETURN.sub(b"\n", block.text), 0, 1
         for start, end, new, probability in _edits(block):
             line += (passed := text[counted:start]).count(b"\n")
             column = (1 if b"\n" in passed else column) + len(passed.rpartition(b"\n")[2].decode())
@@ -82,11 +83,13 @@ def findings_in(job: str, document: Document) -> Iterator[Finding]:
         line += text.count(b"\n", counted)
 
 
-def rewrite_in_place(job: str, document: Document) -> int:
+def rewrite_in_place(job: str, takes_any_name: bool, document: Document) -> int:
     """Return the number of edits. Without any, the file is not written at all."""
     target, edits, unchanged = Path(document.path).resolve(), 0, 0
     with ExitStack() as files:
         output, stamp = None, _stamp(document.path)
+        if not takes_any_name:
+            check_rewritable(document)
         for block in annotated_blocks(job, document):
             if (edits := edits + sum(1 for _ in _edits(block))) and not output:
                 output = files.enter_context(_replacing(target, document))

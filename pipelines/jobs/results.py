@@ -98,8 +98,9 @@ class EarlierResults:
     def _spellings(self, path: str) -> list[str]:
         if any(map(is_remote, (path, self._output, self._earlier_output))):
             return [path, resolved(path)]
+        is_copy = Path(self._earlier_output).exists()  # Of the inputs along with the output.
         moved = os.path.normpath(Path(self._output, os.path.relpath(path, self._earlier_output)))
-        return [path, resolved(path), moved]
+        return [path, resolved(path), *[moved] * (not Path(path).exists() or is_copy)]
 
 
 def _results_in(results: list[Result], files: Sequence[str]) -> list[Result]:

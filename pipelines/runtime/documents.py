@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pwsd.errors import InputError, UsageError
-from pwsd.formats.files import absolute, is_remote
+from pwsd.formats.files import absolute, is_remote, split_compression
 from pwsd.formats.markups import AUTO, NONE, markup_of
 from pwsd.formats.project import Project, project_of
 from pwsd.model.model import Model
@@ -17,9 +17,11 @@ from pwsd.tasks import jobs_of
 from pwsd.tasks.settings import JobOptions
 
 STANDARD_INPUT = "-"
-# Programs read these, and the terms of a licence are not for anyone to edit.
-_NO_PROSE = r"(?:.*[-_.])?(?:requirements|constraints|cmake\w*|robots|licen[cs]e|copying|notice)(?:[-_.].*)?"
-_PLAIN_TEXT = re.compile(rf"(?!{_NO_PROSE}$).*\.(?:txt|text)", re.IGNORECASE)
+# Programs read the first, and the terms of a licence are not for anyone to edit.
+_LEFT_OUT = re.compile(
+    r"(.*[-_.])?(requirements|constraints|cmake\w*|robots)([-_.].*)?\.txt|(licen[cs]e|copying|notice)([-_.].*)?",
+    re.IGNORECASE,
+)
 
 
 class Document(NamedTuple):
@@ -51,12 +53,25 @@ def find_documents(paths: Sequence[str], job: str, given: Mapping[str, Any], pri
     return list(documents.values())
 
 
+def check_rewritable(document: Document) -> None:
+    """A careless * must not rewrite programs and data."""
+    if not _is_text(document.path):
+        raise InputError(
+            f"{document.path} is not named like a document, and is left as it is; if it is text, give --markup none."
+        )
+
+
+def _is_text(name: str) -> bool:
+    return markup_of(name) != NONE or split_compression(name)[0].lower().endswith((".txt", ".text"))
+
+
 def _files_in(folder: str) -> Iterator[str]:
     import rignore  # Not at the top: a filter on one file starts without it.
 
     entries = rignore.walk(Path(folder), require_git=False, read_ignore_files=False, read_global_git_ignore=False)
-    files = sorted(entry for entry in entries if markup_of(entry.name) != NONE or _PLAIN_TEXT.fullmatch(entry.name))
-    if not (files := [file for file in files if file.is_file(follow_symlinks=False)]):
+    texts = (one for one in entries if _is_text(one.name))
+    files = sorted(one for one in texts if one.is_file(follow_symlinks=False) and not _LEFT_OUT.fullmatch(one.name))
+    if not files:
         raise InputError(
             f"The folder {folder} holds no .md, .rst, .tex, .html, .srt, .vtt or .txt file that is neither hidden nor "
             "in .gitignore; name the files themselves."

@@ -123,6 +123,9 @@ def earlier_summary(output: str) -> Summary:
 
 def _is_taken(output: str, name: str, replaced: Set[str]) -> bool:
     """A folder that holds only files that are replaced makes way."""
+    above = () if is_remote(output) else (folder.as_posix() for folder in Path(name).parents[:-1])
+    if any(Path(output, one).is_symlink() or (one not in replaced and Path(output, one).is_file()) for one in above):
+        return True
     if is_remote(output) or not (path := Path(output, name)).is_dir():
         return exists(f"{output}/{name}")
     return any(inner.relative_to(output).as_posix() not in replaced for inner in path.rglob("*") if not inner.is_dir())

@@ -81,21 +81,21 @@ def _is_summary(path: str) -> bool:
 
 def closing_lines(summary: Summary) -> list[str]:
     megabytes, seconds = summary["text_bytes"] / 1e6, summary["seconds"]
-    read = f"{_counted(summary['records'], 'record')} ({megabytes:,.1f} MB of text)"
-    lines = [f"Wrote {summary['output']} from {read} in {_counted(summary['inputs'], 'file')}, in {seconds:,.1f} s."]
+    read = f"{counted(summary['records'], 'record')} ({megabytes:,.1f} MB of text)"
+    lines = [f"Wrote {summary['output']} from {read} in {counted(summary['inputs'], 'file')}, in {seconds:,.1f} s."]
     if summary.get("kept"):
-        lines.append(f"Kept the earlier results of {_counted(summary['kept'], 'other input')}; --delete removes them.")
+        lines.append(f"Kept the earlier results of {counted(summary['kept'], 'other input')}; --delete removes them.")
     if summary["resumed"]:
-        lines.append(f"Resumed: an earlier run had finished {_counted(summary['resumed'], 'piece')}.")
+        lines.append(f"Resumed: an earlier run had finished {counted(summary['resumed'], 'piece')}.")
     if summary["skipped"]:
-        lines.append(f"Skipped {_counted(summary['skipped'], 'entry', 'entries')} such as redirects and titles.")
+        lines.append(f"Skipped {counted(summary['skipped'], 'entry', 'entries')} such as redirects and titles.")
     if summary["rejects"]:
-        lines.append(f"Set aside {_counted(summary['rejects'], 'record')} in {summary['output']}/_rejects:")
+        lines.append(f"Set aside {counted(summary['rejects'], 'record')} in {summary['output']}/_rejects:")
         for file in summary["rejected"][:_REJECTED_FILES_SHOWN]:
             more = f" (and {file['rejects'] - 1:,} more)" if file["rejects"] > 1 else ""
             lines.append(f"  {file['file']}, {file['first']}{more}.")
     return lines
 
 
-def _counted(count: int, noun: str, plural: str = "") -> str:
+def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

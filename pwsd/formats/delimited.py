@@ -2,6 +2,7 @@
 
 import csv
 import importlib.util
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -133,6 +134,7 @@ class _Sign(Enum):
     ENCLOSED_COMMA = auto()  # Around one with a comma, which Excel quotes whatever the separator is.
     BARE_COMMA = auto()
     BARE = auto()
+    SPANNING_ALIKE = auto()  # The same as SPANNING, where those rows share a column of ids or numbers.
 
 
 @dataclass
@@ -178,8 +180,10 @@ class Quoting:
         if not fits(written):
             return _Sign.QUOTED
         if len(lines) > 1:
-            are_rows = any(line.strip() and fits(self.layout.as_written(line)) for line in lines[1:])
-            return _Sign.SPANNING if are_rows and not any('"' in cell for cell in row.cells) else _Sign.QUOTED
+            rows = [cells for line in lines if line.strip() and fits(cells := self.layout.as_written(line))]
+            if len(rows) > 1 and len(written) > 1 and any(map(_are_alike, zip(*rows, strict=False))):
+                return _Sign.SPANNING_ALIKE
+            return _Sign.SPANNING if len(rows) > 1 and not any('"' in cell for cell in row.cells) else _Sign.QUOTED
         enclosed = [cell for cell, raw in zip(row.cells, written, strict=False) if cell != raw]
         if not enclosed:
             return _Sign.PLAIN
@@ -189,7 +193,8 @@ class Quoting:
 
     def _weighed(self) -> bool | None:
         counts = self._counts
-        quoted, plain, spanning = counts[_Sign.QUOTED], counts[_Sign.PLAIN], counts[_Sign.SPANNING]
+        quoted, plain = counts[_Sign.QUOTED], counts[_Sign.PLAIN]
+        spanning = counts[_Sign.SPANNING] + counts[_Sign.SPANNING_ALIKE]
         is_wide = len(self.layout.header) > 1  # In a single column, any line looks like a row.
         if self.layout.has_quoted_header:
             return True
@@ -200,10 +205,14 @@ class Quoting:
         if quoted:
             return True if quoted >= spanning or not is_wide else None
         if spanning:
-            return False if is_wide else None
+            return False if counts[_Sign.SPANNING_ALIKE] else None
         if counts[_Sign.BARE_COMMA] or (counts[_Sign.ENCLOSED] and counts[_Sign.BARE]):
             return False
         return True if counts[_Sign.ENCLOSED_COMMA] >= _ENOUGH_CELLS and not counts[_Sign.ENCLOSED] else None
+
+
+def _are_alike(cells: Sequence[str]) -> bool:
+    return len({re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell)) for cell in cells}) == 1
 
 
 def _cells(line: str, separator: str) -> list[str]:

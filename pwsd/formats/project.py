@@ -69,4 +69,7 @@ def _checked(file: Path, table: dict[str, Any]) -> Project:
     if "model" in options:
         options["models"] = tuple(path if "://" in path else str(file.parent / path) for path in options.pop("model"))
     excluded = options.pop("exclude", ())
+    for pattern in excluded:
+        if not pattern.strip("./") or pattern.startswith("!"):
+            raise UsageError(f"In {file}, {pattern!r} is no pattern for exclude; name only the paths to leave out.")
     return Project(file, options, excluded)

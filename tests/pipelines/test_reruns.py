@@ -143,3 +143,21 @@ def test_the_summary_tells_of_the_latest_run(pwsd_process, tmp_path, a, out, opt
     jsonschema.validate(summary := json.loads(report.read_bytes()), read_schema("summary"))
     assert (summary["status"], summary["exit_status"]) == ending
     assert result.status == (ending[1] or -9)
+
+
+def test_a_moved_output_does_not_take_another_input_for_its_own(tmp_path):
+    annotate_files(write(tmp_path / "one/a.txt", "It is 1."), tmp_path / "one/out", "speak")
+    other = write(tmp_path / "two/a.txt", "It is 2.")
+    (tmp_path / "one/out").rename(tmp_path / "two/out")
+    with pytest.raises(UsageError, match="in place of the result"):
+        annotate_files(other, tmp_path / "two/out", "speak")
+
+
+def test_a_users_file_does_not_become_a_folder(tmp_path):
+    write(tmp_path / "in/a.txt", "It is 1.")
+    annotate_files(tmp_path / "in", tmp_path / "out", "speak")
+    write(tmp_path / "out/sub", "mine")
+    write(tmp_path / "in/sub/b.txt", "It is 2.")
+    with pytest.raises(UsageError, match="sub"):
+        annotate_files(tmp_path / "in", tmp_path / "out", "speak")
+    assert (tmp_path / "out/sub").read_text() == "mine"

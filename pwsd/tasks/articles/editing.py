@@ -11,7 +11,7 @@ from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
-from pwsd.tasks.articles.fragments import in_fragment
+from pwsd.tasks.articles.fragments import follows_wrapped_article, in_fragment
 from pwsd.tasks.articles.guards import (
     can_follow_article,
     editable_phrases,
@@ -53,9 +53,8 @@ def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], reque
         least = DEFAULT_CONFIDENCE if options.confidence is None else float(options.confidence)
         chances = meant_chances(analysis, phrases, chances, least)
     places, kinds, probability = choose(analysis, phrases, chances, least)
-    if job == "correct":
-        is_whole = ~in_fragment(analysis, places)
-        places, kinds, probability = places[is_whole], kinds[is_whole], probability[is_whole]
+    is_open = ~(in_fragment if job == "correct" else follows_wrapped_article)(analysis, places)
+    places, kinds, probability = places[is_open], kinds[is_open], probability[is_open]
 
     articles = _ARTICLE_OF_KIND[kinds]
     if len(indefinite := (kinds == INDEFINITE).nonzero()[0]):

@@ -1,8 +1,9 @@
-"""Where `correct` sees no whole sentence, so that the scorer's opinion is no reason to edit."""
+"""Where a job sees no whole sentence, so that the scorer's opinion is no reason to edit."""
 
 import numpy as np
 
 from pwsd.english.analysis import Analysis
+from pwsd.english.stripping import WORD_A, WORD_AN, WORD_THE
 from pwsd.kernels.arrays import Longs, Mask
 from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import CLOSING, DOCUMENT_START, FULL_STOP, LINE_START, PROTECTED, Tokens
@@ -29,6 +30,14 @@ def in_fragment(analysis: Analysis, places: Longs) -> Mask:
     is_full = tokens.end[line_last] - tokens.start[line_first] >= _NARROWEST_WRAP
     may_run_on = _leaves_sentence_open(tokens, line_last) & (is_full | goes_on | (analysis.article_token[places] >= 0))
     return (goes_on & (first - line_first <= _REACH)) | (may_run_on & (line_last - last <= _REACH))
+
+
+def follows_wrapped_article(analysis: Analysis, places: Longs) -> Mask:
+    """Tell which of these words open a line after one that ends in an article."""
+    tokens, first = analysis.tokens, analysis.source[places]
+    goes_on = tokens.flags[first] & (LINE_START | DOCUMENT_START) == LINE_START
+    before = tokens.word[first - 1]
+    return goes_on & ((before == WORD_A) | (before == WORD_AN) | (before == WORD_THE))
 
 
 def _leaves_sentence_open(tokens: Tokens, last: Longs) -> Mask:

@@ -13,7 +13,8 @@ _NO_PROSE = frozenset("pre script style xmp listing plaintext iframe noembed nof
 _LABELS = frozenset(
     "h1 h2 h3 h4 h5 h6 title td th dt caption figcaption label legend button option summary nav".split()  # noqa: SIM905
 )
-_NEVER_CLOSED = _VOID_WORDS | frozenset("br hr meta link area base col source track wbr html body".split())  # noqa: SIM905
+_NEVER_CLOSED = _VOID_WORDS | frozenset("br hr meta link area base col source track wbr".split())  # noqa: SIM905
+_END_IMPLIED, _AROUND_IMPLIED = frozenset(["p", "li", "dt", "td", "th"]), frozenset(["ul", "ol", "dl", "tr", "table"])
 # As highlighters and documentation generators mark code and math.
 _MARKED_AS_CODE = re.compile(
     rb"""\s translate \s*=\s* ["']? no | \s class \s*=\s* ["']? (?: [^"'=>]*? \s )?
@@ -35,8 +36,10 @@ class Elements:
         prose = self._prose
         is_empty = name in _NEVER_CLOSED or prose.source[end - 2] == ord("/")
         if self.hiding:
-            self._depth += name == self.hiding and not is_empty
-            return
+            if self.hiding not in _END_IMPLIED or name not in (self.hiding, "dd"):
+                self._depth += name == self.hiding and not is_empty
+                return
+            self.hiding = ""
         if name in _WORDS or name in _NO_PROSE or _MARKED_AS_CODE.search(prose.source, start, end):
             if name in _WORDS or name in _INLINE:
                 prose.atom(start, end)
@@ -55,7 +58,7 @@ class Elements:
 
     def end(self, name: str) -> None:
         if self.hiding:
-            self._depth -= name == self.hiding
+            self._depth -= name == self.hiding or (self.hiding in _END_IMPLIED and name in _AROUND_IMPLIED)
             self.hiding = self.hiding if self._depth else ""
         elif name in _INLINE:
             self._prose.close()

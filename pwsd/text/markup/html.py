@@ -8,6 +8,7 @@ from pwsd.text.markup.elements import Elements
 from pwsd.text.markup.prose import Prose
 from pwsd.text.markup.templates import TEMPLATE_CODE, front_matter_end
 
+_DOLLAR_MATH = re.compile(rb"\$(?![\s\d])[^$<\n]++(?<!\s)\$(?!\d)")
 _LINE_END = re.compile(rb"\n")
 
 
@@ -34,3 +35,4 @@ def read(prose: Prose) -> None:
         elif kind is TokenType.TEXT and page.startswith(written, start):  # The tokenizer drops a stray "</>".
             prose.text(start, end)
     prose.lock(TEMPLATE_CODE)
+    prose.lock(_DOLLAR_MATH)

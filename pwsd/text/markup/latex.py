@@ -40,9 +40,9 @@ _TOKEN = re.compile(
       | \\ (?P<bracket> begin|end ) \s*+ \{ (?P<environment> [^{}*\n]*+ ) \*? \}
       | (?P<atom>
             \\ (?: [vV]erb\*? | lstinline (?: \[ [^]\n]*+ \] )? | mintinline \{\w*\} | url | path )
-              (?P<fence> [^\w\s{\[] ) .*? (?: (?P=fence) | $ )
+              (?P<fence> [^\w\s{\[] [\x80-\xbf]*+ ) .*? (?: (?P=fence) | $ )
           | \\ (?: url | path | nolinkurl ) \{ [^}\n]*+ \}? | \| [^|\n]*+ \|? | [\#^_] \w*
-          | \\iffalse (?s: .*? ) (?: \\fi\b | \Z )
+          | \\ (?: input | include ) \s++ [^\s{]++ | \\iffalse (?s: .*? ) (?: \\fi\b | \Z )
           | \$\$ (?s: .*? ) (?: \$\$ | \Z ) | \\\[ (?s: .*? ) (?: \\\] | \Z ) | \\\( (?s: .*? ) (?: \\\) | \Z )
           | \$ (?: [^$\\\n%{] | \\(?s:.) | %.* | \{ (?: [^{}\n]*+ \} )? | \n (?! [ \t]*\n ) )*+ \$?
           | \\ [`'"^~=.] (?: \{ [^{}]{0,3} \} | \w )? | \{ [,.] \} )
@@ -50,26 +50,33 @@ _TOKEN = re.compile(
       | \\ (?P<command> [A-Za-z@]++ ) \*?
       | (?P<sign> `` | '' | ---? | \\ [%$&\#_] )
       | (?P<space> ~ | \\ [ ,;:\n] )
-      | (?P<line> \\\\ \*? (?: \[ [^]\n]*+ \] )? | & )
+      | (?P<line> \\\\ \*? (?: [ \t]*+ \n? [ \t]*+ \[ [^]\n]*+ \] )? | & )
       | (?P<open> \{ ) | (?P<close> \} ) | \\ [\x00-\x7f]?
     )""",
     re.VERBOSE | re.MULTILINE,
 )
 _BLANKS = rb"[ \t]*+(?:%.*+)?+(?:\n[ \t]*+)?+"
 _QUANTITY = rb"(?:=|to|spread|plus|minus|width|height|depth|by)?[ ]?[-+`'\"]?[\d.]++[ ]?(?:[a-z]{2}\b|fill*\b)?"
-_PLAIN_ARGUMENT = rb"\[(?:[^][{]|\{[^{}]*+\}){0,400}+\]|<[^<>\n]*+>|\([-\d., ]++\)|#+\d|" + _QUANTITY
+_PLAIN_ARGUMENT = (
+    rb"\[(?:[^][{]|\{(?:[^{}]|\{[^{}]*+\}){0,400}+\}){0,400}+\]|<[^<>\n]*+>|\([-\d., ]++\)|#+\d|" + _QUANTITY
+)
 _ARGUMENT = re.compile(rb"\([^()\n]*+\)|%b(?:(?P<group>\{)|%b)" % (_BLANKS, _PLAIN_ARGUMENT))
 _OPTIONS = re.compile(rb"(?:%b\[[^][]*+\]|<[^<>\n]*+>)*+[ \t]*+" % _BLANKS)
 _ADDRESS = re.compile(rb"(?:\[[^][]*+\])?\{[^{}]*+\}\s*+")
 _BRACE = re.compile(rb"\\(?:verb\*?(\W).*?(?:\1|$)|url\{[^}\n]*+\}|.)|%.*|(?P<brace>[{}])", re.MULTILINE)
 _SHORT_VERB = re.compile(rb"\\(?:Make|Define)ShortVerb\*?\{?\\?([!-~]|[\xc2-\xef][\x80-\xbf]++)")
 _DOCUMENT = re.compile(rb"^[ \t]*+\\begin\s*\{document\}", re.MULTILINE)
+_TITLE = re.compile(rb"^[ \t]*+\\title(?:\[[^][]*+\])?(?=\{)", re.MULTILINE)
+# Commands that stand for the start or the end of an environment or a formula, as \be and \ee often do.
+_SHORTHAND = re.compile(rb"\\(?:\w*command\*?\{?|def)\\([A-Za-z]++)\}?\{\s*+\\(?:(begin\b|\[)|end\b|\])")
 _THEOREM = re.compile(rb"\\newtheorem\*?\{(\w+)\}")
 
 
 def read(prose: Prose) -> None:
     body = _DOCUMENT.search(prose.source)
     reader = _Reader(prose)
+    for title in _TITLE.finditer(prose.source, 0, body.start() if body else 0):
+        reader.waiting.append((title.end(), reader.group_end(title.end()), True, 0))
     reader.waiting.append((body.end() if body else 0, len(prose.source), False, 0))
     while reader.waiting:
         reader.read(*reader.waiting.popleft())
@@ -81,7 +88,11 @@ class _Reader:
     def __init__(self, prose: Prose) -> None:
         self._prose, self._source = prose, prose.source
         self._environments = _PROSE_ENVIRONMENTS | _TABLES | set(_THEOREM.findall(prose.source))
-        self._end = self._depth = 0
+        self._end, self._depth = len(prose.source), 0
+        shorthands = _SHORTHAND.findall(prose.source)
+        self._openers = {name for name, opens in shorthands if opens}
+        closers = b"|".join([rb"end\{[^{}]*+\}|\]", *(name + rb"\b" for name, opens in shorthands if not opens)])
+        self._closer = re.compile(rb"\\(?:%b)" % closers)
         self.waiting: deque[tuple[int, int, bool, int]] = deque()  # Headings and notes stand outside their sentence.
 
     def read(self, at: int, end: int, is_label: bool, depth: int) -> None:
@@ -101,7 +112,7 @@ class _Reader:
             case "environment":
                 return self._environment(token["environment"], token["bracket"] == b"begin", end)
             case "code":
-                end = self._group_end(start)
+                end = self.group_end(start)
                 prose.atom(start, end)
             case "atom":
                 prose.atom(start, end)
@@ -126,6 +137,10 @@ class _Reader:
         skipped = (_ADDRESS if name in _EMPHASIS_AFTER_ARGUMENT else _OPTIONS).match(source, end, self._end)
         after_options = skipped.end() if skipped else end
         has_text = skipped and source.startswith(b"{", after_options)
+        if name in self._openers:
+            closer = self._closer.search(source, end, self._end)
+            prose.atom(start, end := closer.end() if closer else self._end)
+            return end
         if name in _SWITCHES:
             return after_options
         if name in _BREAKS:
@@ -135,13 +150,13 @@ class _Reader:
             prose.open(start)
             return after_options
         if has_text and (name in _HEADINGS or name in _NOTES) and self._depth < _DEEPEST_NOTE:
-            end = self._group_end(after_options)
+            end = self.group_end(after_options)
             self.waiting.append((after_options, end, name in _HEADINGS, self._depth + 1))
             if name in _HEADINGS:
                 prose.end_run()
             return end
         if name in _UNSEEN:
-            return self._group_end(after_options) if has_text else end
+            return self.group_end(after_options) if has_text else end
         end = self._arguments_end(end)
         prose.atom(start, end)
         return end
@@ -171,10 +186,10 @@ class _Reader:
         while (argument := _ARGUMENT.match(self._source, at, self._end)) and (
             takes_numbers or argument[0].endswith((b"{", b"]", b">", b")"))
         ):
-            at = self._group_end(argument.start("group")) if argument["group"] else argument.end()
+            at = self.group_end(argument.start("group")) if argument["group"] else argument.end()
         return at
 
-    def _group_end(self, start: int) -> int:
+    def group_end(self, start: int) -> int:
         depth = 0
         for found in _BRACE.finditer(self._source, start, self._end):
             if found["brace"] and not (depth := depth + (1 if found["brace"] == b"{" else -1)):

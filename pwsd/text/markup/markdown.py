@@ -1,12 +1,15 @@
 """CommonMark with GitHub's extensions and math, through pulldown-cmark."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from pyromark import Options, events_with_range
 
+from pwsd.text.markup import markdown_dialects as dialects
 from pwsd.text.markup.elements import Elements
 from pwsd.text.markup.prose import SIGN, Prose, Span
 from pwsd.text.markup.templates import TEMPLATE_CODE, front_matter_end
@@ -22,47 +25,37 @@ _OPTIONS = (
 )
 _INLINE = frozenset(["Emphasis", "Strong", "Strikethrough", "Link", "Image"])
 _LINKS_WITH_OWN_TEXT = ("Inline", "Reference")
-_TAG_OR_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z][\w:-]*+)[^<>]*+>", re.DOTALL)
-# Of other dialects. Patterns that all open with a fixed byte are searched for far faster.
-_OTHER_MARKS = re.compile(
-    rb"""
-      \[ (?: (?<= \]\[ ) [^][\n]*+ | [\^@!] [^][\n]*+ | [\d, -]++ ) \]  # Labels that another file defines.
-    | \[\[ [^][\n]*+ \]\] | \( (?<= \]\( ) [^()\n]*+ \)                 # Wiki links, and targets with spaces.
-    | \{ [^{}\n]*+ \} | : (?<! \w: ) [\w+-]++ : (?!\w)                  # Attributes, expressions and emoji.
-    """,
-    re.VERBOSE,
-)
-_OTHER_LINES = re.compile(
-    rb"""^ (?:
-      [ \t>]*+ (?: !!! | \?\?\? | ::: | /// | ===[ ] | --8<-- | \*? \[ (?!\^) [^]\n]++ \]: | \( [\w-]++ \)= ) .*
-    | [ \t>]*+ (?: \d++ (?: \.\d++ )*+ [.)] | \( \d++ \) ) (?= [ ] )    # List numbers that open no list.
-    | (?: import [ ] [^\n]*? ['"{] | export [ ] (?: const|default|function ) ) (?: .++ \n? )*+
-    | \A \s*+ (?: [\w-]++ : .*+ \n ){2,}+                              # Front matter without fences.
-    )""",
-    re.VERBOSE | re.MULTILINE,
-)
+_TAG_OR_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|<(/?)([A-Za-z][\w:-]*+)(?:\"[^\"]*+\"|[^<>])*+>", re.DOTALL)
+_FENCE = b":::"  # Of a container, which CommonMark takes for a line of its paragraph.
 _FRAGMENT = re.compile(rb"#([^\s\"')>#]+)")
-_NOT_IN_SLUGS = re.compile(r"\]\([^()]*\)|[\W_]")
+_REPEAT = re.compile(rb"-\d+$")  # Of a heading that several sections have.
+_NOT_IN_SLUGS = re.compile(r"\]\([^()]*\)|<[^<>]*>|&#?\w+;|[\W_]")
 
 
 def read(prose: Prose) -> None:
     reader = _Reader(prose)
     reader.read(front_matter_end(prose.source))
-    for pattern in TEMPLATE_CODE, _OTHER_MARKS, _OTHER_LINES:
+    for pattern in TEMPLATE_CODE, dialects.MARKS, dialects.LINES:
         prose.lock(pattern)
     prose.lock_finders.append(reader.linked_headings)
+    if b"pwsd" in prose.source:
+        prose.comments += [found.span() for found in dialects.COMMENT.finditer(prose.source) if reader.is_live(found)]
 
 
 class _Reader:
     def __init__(self, prose: Prose) -> None:
         self._prose, self._elements = prose, Elements(prose)
         self._headings: list[Span] = []
+        self._code: list[Span] = []
         self._skipped_to = self._fixed_to = self._text_end = 0
+        self._hides_blocks = False  # Whether an HTML block has opened an element of code.
 
     def read(self, first: int) -> None:
         """An event is a name, or a dict of one name and its details."""
         prose = self._prose
-        events: Any = events_with_range(prose.source[first:].decode(), options=_OPTIONS)
+        events: Any = events_with_range(
+            dialects.with_admonitions_as_prose(prose.source[first:]).decode(), options=_OPTIONS
+        )
         for event, span in events:
             start, end = first + span["start"], first + span["end"]
             value: Any
@@ -81,16 +74,23 @@ class _Reader:
             elif kind == "Text":
                 self._text(value, start, end)
             elif kind in ("SoftBreak", "HardBreak"):
-                prose.wrap(start, end)
+                self._wrap(start, end)
             elif kind == "InlineMath" and prose.source[end : end + 1].isdigit():  # As in Pandoc, $5-$6 is money.
                 prose.text(start, end)
             elif kind in ("Code", "InlineMath", "DisplayMath"):
                 prose.atom(start, end)
+                self._code.append((start, end))
+
+    def is_live(self, found: re.Match[bytes]) -> bool:
+        """Whether something is no mere example, within code."""
+        place = bisect_right(self._code, found.start(), key=itemgetter(0))
+        return not place or self._code[place - 1][1] <= found.start()
 
     def linked_headings(self) -> Iterator[Span]:
         """An edit would change the anchor of such a heading. Generators differ only in the marks of an anchor."""
         source = self._prose.source
-        linked = {_slug(unquote_to_bytes(fragment)) for fragment in _FRAGMENT.findall(source)}
+        fragments = map(unquote_to_bytes, _FRAGMENT.findall(source))
+        linked = {_slug(name) for fragment in fragments for name in (fragment, _REPEAT.sub(b"", fragment))}
         return (span for span in self._headings if _slug(source[slice(*span)]) in linked)
 
     def _start(self, name: str, details: Any, start: int, end: int) -> None:
@@ -102,9 +102,11 @@ class _Reader:
                 self._headings.append((start, end))
             elif name in ("CodeBlock", "HtmlBlock"):
                 self._skipped_to = end
+                self._code.append((start, end))
                 if name == "HtmlBlock":
                     self._html(start, end)
                     prose.end_run()
+                    self._hides_blocks = bool(self._elements.hiding)
         elif name == "Image" or (name == "Link" and details["link_type"] in ("Autolink", "Email")):
             prose.atom(start, end)
             self._skipped_to = end
@@ -118,7 +120,7 @@ class _Reader:
             self._prose.close()
         else:
             self._prose.end_run()
-            if name in ("Paragraph", "Item") and self._elements.hiding not in ("pre", "script", "style", "textarea"):
+            if name in ("Paragraph", "Item") and not self._hides_blocks:
                 self._elements.hiding = ""  # A writer's "<code>" or "<var>" may never be closed.
 
     def _text(self, shown: str, start: int, end: int) -> None:
@@ -134,12 +136,22 @@ class _Reader:
             prose.text(start, end)
         self._text_end = end
 
+    def _wrap(self, start: int, end: int) -> None:
+        source = self._prose.source
+        if source.startswith(_FENCE, end) or source.startswith(_FENCE, source.rfind(b"\n", 0, start) + 1):
+            self._prose.end_run()
+        else:
+            self._prose.wrap(start, end)
+
     def _html(self, start: int, end: int) -> None:
         for found in _TAG_OR_COMMENT.finditer(self._prose.source, start, end):
             if not found[2]:
                 self._prose.comments.append(found.span())
+                if not found[0].endswith(b"-->"):  # It goes on past the empty line that ends its block.
+                    self._skipped_to = self._prose.source.find(b"-->", end) % (len(self._prose.source) + 1)
             elif found[1]:
                 self._elements.end(found[2].decode().lower())
+                self._hides_blocks &= bool(self._elements.hiding)
             else:
                 self._elements.start(found[2].decode().lower(), *found.span())
 

@@ -120,4 +120,8 @@ class Prose:
         self.lock_finders.append(lambda: map(re.Match.span, pattern.finditer(self.source)))
 
     def locked_spans(self) -> Iterator[Span]:
-        return chain(silenced_spans(self.source, self.comments), *(find() for find in self.lock_finders))
+        silenced = silenced_spans(self.source, self.comments, self._text_starts)
+        return chain(silenced, *(find() for find in self.lock_finders))
+
+    def _text_starts(self) -> list[int]:
+        return sorted(piece[1] for piece, shown in zip(self.pieces, self.shown, strict=True) if shown.strip())

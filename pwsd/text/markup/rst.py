@@ -45,6 +45,7 @@ _TO_EMPTY_LINE = re.compile(rb".*(?:\n[ \t]*+\S.*)*+")
 _REST_OF_LINE = re.compile(rb".*")
 _BLANKS, _VERSION = re.compile(rb"[ \t]*+"), re.compile(rb"[ \t]*+(?:\n[ \t]*+)?\S*+")
 _QUOTED_LITERAL = re.compile(rb"\s*+[!-/:-@\[-`{-~]")
+_NUMBERED = re.compile(rb"\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVX]+)[.)] ")
 _SURE_UNDERLINE = 4
 _MOST_MARKERS = 16  # On one line.
 _BETWEEN_MARKS = re.compile(rb"(?<=[`<:])[^`<>:]{1,200}+(?=[`>])|(?<![\w.-])[\w.-]{1,80}(?=_\b)")
@@ -60,6 +61,8 @@ def read(prose: Prose) -> None:
 def _read_block(prose: Prose, line_start: int, at: int) -> int:
     """Read the block that starts on this line, up to any that it holds on later lines. Return where that is."""
     source, hangs_from = prose.source, None
+    if _NUMBERED.match(source, at) and (end := _read_title(prose, at)):
+        return end
     for _ in range(_MOST_MARKERS):
         column = len(source[line_start:at].decode().expandtabs())
         if not (marker := _MARKER.match(source, at)):
@@ -86,7 +89,7 @@ def _read_title(prose: Prose, at: int) -> int | None:
         return None
     start, end = found.start("title"), found.start("title") + len(found["title"].rstrip())
     prose.is_label = True
-    read_inline(prose, start, end)
+    read_inline(prose, _end_of(_NUMBERED, prose.source, _end_of(_BLANKS, prose.source, start)), end)
     prose.is_label = False
     prose.rulers += [((start, end), found.span(ruler)) for ruler in ("over", "under") if found[ruler]]
     return found.end()
@@ -132,4 +135,4 @@ def _referred_titles(prose: Prose) -> Iterator[Span]:
 
 
 def _normalized(name: bytes) -> bytes:
-    return b" ".join(name.translate(None, b"`*:").lower().split())
+    return b" ".join(name.translate(None, b"`*:_").lower().split())

@@ -1,17 +1,17 @@
 """Comments that tell pwsd to leave a line or a region alone: `pwsd: ignore`, `pwsd: off` and `pwsd: on`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 
 _COMMAND = re.compile(rb"\W*(?:NOTE\s+)?pwsd[:\s]\s*(ignore|off|on)\b", re.IGNORECASE)
-_WORD = re.compile(rb"[A-Za-z]")
-_REST_OF_LINE = re.compile(rb".*")
-_NEXT_LINE = re.compile(rb"[\s>]*+(?:(?:.*\n)??[\d:.,]+ --> .*\n)?.*")  # In subtitles, past the cue's timing.
 
 
-def silenced_spans(source: bytes, comments: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """`ignore` is for the text of its own line or, where it stands alone, for the next line."""
-    off = None
+def silenced_spans(
+    source: bytes, comments: Iterable[tuple[int, int]], text_starts: Callable[[], list[int]]
+) -> Iterator[tuple[int, int]]:
+    """`ignore` is for the text before it on its line or, where there is none, for the next line of text."""
+    off, starts = None, None
     for start, end in sorted(comments):
         command = found[1].lower() if (found := _COMMAND.match(source, start, end)) else None
         if command == b"off" and off is None:
@@ -20,12 +20,10 @@ def silenced_spans(source: bytes, comments: Iterable[tuple[int, int]]) -> Iterat
             yield off, end
             off = None
         elif command == b"ignore":
+            starts = starts or [*text_starts(), len(source)]
             line_start = source.rfind(b"\n", 0, start) + 1
-            yield line_start, _end_of_silence(source, end, follows_text=bool(_WORD.search(source, line_start, start)))
+            text = starts[bisect_left(starts, line_start)]
+            line_end = source.find(b"\n", text if text < start else starts[bisect_left(starts, end)])
+            yield line_start, line_end if line_end >= 0 else len(source)
     if off is not None:
         yield off, len(source)
-
-
-def _end_of_silence(source: bytes, at: int, follows_text: bool) -> int:
-    line = (_REST_OF_LINE if follows_text else _NEXT_LINE).match(source, at)
-    return line.end() if line else at

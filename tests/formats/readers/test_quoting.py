@@ -63,3 +63,10 @@ def test_a_row_of_data_is_never_taken_for_the_header(tmp_path):
     with pytest.raises(InputError, match=r"line 1: .*only 'kind', 'sentence'.*--text-field"):
         read(path)
     assert read(path, text_field="sentence") == (["One", "Two", "Three"], [])
+
+
+def test_lines_within_quotes_are_rows_only_if_they_look_like_the_row_that_opens_them(tmp_path):
+    texts = ['"She said', 'no ""way"" out', 'and left."']
+    assert read(write(tmp_path / "a.tsv", tsv(texts))) == (texts, [])
+    with pytest.raises(InputError, match="--quoting"):
+        read(write(tmp_path / "a.tsv", tsv(['"Pasted this.\nName\tAge"', "Ok."])))

@@ -62,7 +62,7 @@ def test_json_gives_exact_places_past_the_first_block(run):
 
 def test_a_folder_gives_its_documents_that_git_would_keep(run):
     kept = ["A.MD", "_posts/b.rst", "c.txt", "sub/keep.html"]
-    others = ["code.py", "requirements-dev.txt", "LICENSE.txt", ".hidden/a.md", "build/a.md", "sub/a.html"]
+    others = ["code.py", "requirements-dev.txt", "LICENSE.md", ".hidden/a.md", "build/a.md", "sub/a.html"]
     files = dict.fromkeys(kept + others, "Eat a egg.\n") | {
         ".gitignore": "build/\n*.html\n",
         "sub/.gitignore": "!keep*",
@@ -148,6 +148,7 @@ def test_a_projects_settings_hold_for_its_files_and_yield_to_options(run):
         ("confidence = 'x'", "must be a number"),
         ("locale = 'x'", "no locale"),
         ("=", "not TOML"),
+        ("exclude = ['!a.md']", "no pattern"),
     ],
 )
 def test_wrong_settings_are_named(run, line, cause):
@@ -193,3 +194,10 @@ def test_workers_give_what_one_process_does(run, monkeypatch):
     assert run("correct", "--check", "--workers=2", ".") == alone
     assert run("correct", "--in-place", "--workers=2", ".")[2].endswith("Made 3 edits in 2 of 4 files.\n")
     assert Path("a.md").read_text() == MENDED
+
+
+def test_in_place_takes_a_file_of_another_kind_only_with_markup(run):
+    assert run("correct", "--in-place", "a.en", **{"a.en": "Eat a egg."})[0] == 1
+    assert Path("a.en").read_text() == "Eat a egg."
+    assert run("correct", "--in-place", "--markup=none", "a.en")[0] == 0
+    assert Path("a.en").read_text() == "Eat an egg."

@@ -91,3 +91,8 @@ def test_a_wrapped_line_is_no_sentence(text):
 
 def test_whole_lines_are_still_corrected():
     assert pwsd.correct("It is so.\nShe is engineer") == "It is so.\nShe is an engineer"
+
+
+def test_restore_does_not_double_an_article_that_ends_a_line():
+    text = "We waited for a\nlong time and went to the\nend of the road."
+    assert pwsd.restore(text) == text
