@@ -25,7 +25,8 @@ LINES = re.compile(
     | [ \t>]*+ (?: !!! | \?\?\? | ::: | : [\w-]++ : | /// | ===[ ] | --8<-- | %%[ ]
                  | \*? \[ (?!\^) [^]\n]++ \]: | \( [\w-]++ \)= ) .*
     | [ \t>]*+ (?: \d++ (?: \.\d++ )*+ [.)] | \( \d++ \) ) (?= [ ] )        # List numbers that open no list.
-    | (?: import [ ] [^\n]*? ['"{] | export [ ] (?: const|default|function ) ) .*+ (?: \n .++ | \n++ [ \t}] .*+ )*+
+    | (?: import [ ] [^\n]*? ['"{] | export [ ] (?: const|default|function ) ) .*+
+      (?: \n \S .*+ | (?: \n [ \t]*+ $ )*+ \n (?: [ \t]++ \S | \} ) .*+ )*+
     | \A \s*+ (?: [\w-]++ : .*+ \n ){2,}+                                   # Front matter without fences.
     )"""
     % _CODE_DIRECTIVE,
@@ -35,17 +36,17 @@ COMMENT = re.compile(rb"(?:\{/\*|^%|^\[//\]: (?:#|<>) \()\s*+pwsd\b[^}\n]*+\}?",
 
 _BLOCK_OF_PROSE = re.compile(
     rb"""^ (?: (?P<fence> `{3,}+ ) \{ (?: %b ) \} .*+ \n (?P<fenced> (?s: .*? ) ) (?: ^ (?P=fence) | \Z )
-      | (?: !!! | \?\?\?\+? | === ) [ ] .*+ \n (?P<indented> (?: [ \t]*+ \n | [ ]{4} .*+ \n? )*+ )
+      | (?: !!! | \?\?\?\+? | === ) [ ] .++ \n (?P<indented> (?: [ \t]*+ \n | [ ]{4} .*+ \n? )*+ )
       | (?P<other> `{3,}+ | ~{3,}+ ) [^`\n]*+ \n (?s: .*? ) (?: ^ (?P=other) | \Z ) )"""
     % _ADMONITION,
     re.VERBOSE | re.MULTILINE,
 )
 _MAY_HAVE_BLOCKS = (b"```{", b"!!! ", b"???", b"=== ")
-_INDENT = re.compile(rb"^ {4}", re.MULTILINE)
+_LIST_ITEM = b"-   #"  # Its content is indented by four spaces, and opens with an empty heading.
 
 
 def with_admonitions_as_prose(source: bytes) -> bytes:
-    """Blank out the fences of admonitions, and turn an indented one into a quote. Every byte keeps its offset."""
+    """Blank out the fences of admonitions, and turn an indented one into a list item. Every byte keeps its offset."""
     if not any(mark in source for mark in _MAY_HAVE_BLOCKS):
         return source
 
@@ -53,7 +54,7 @@ def with_admonitions_as_prose(source: bytes) -> bytes:
         if block["other"]:
             return block[0]
         start, end = block.span("fenced" if block["fence"] else "indented")
-        body = block["fenced"] if block["fence"] else _INDENT.sub(b"  > ", block["indented"])
-        return b" " * (start - block.start() - 1) + b"\n" + body + b" " * (block.end() - end)
+        opening = (b"" if block["fence"] else _LIST_ITEM).ljust(start - block.start() - 1)
+        return (opening + b"\n" + source[start:end]).ljust(len(block[0]))
 
     return _BLOCK_OF_PROSE.sub(opened, source)
