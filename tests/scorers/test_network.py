@@ -10,7 +10,7 @@ from pwsd.learning.corpus import finishing
 from pwsd.model.model import Model
 from pwsd.pipelines import RunOptions, build_model
 from pwsd.scorers.refined.count_codes import held_out_codes
-from pwsd.scorers.refined.descent import Descent
+from pwsd.scorers.refined.descent import Descent, random_network
 from pwsd.scorers.refined.importance import add_importance
 from tests.made_text import tokens_of
 from tests.pipelines.dumps import as_jsonl, contents, prose, write
@@ -20,7 +20,7 @@ def made_batch(sites, seed=0):
     numbers = np.random.default_rng(seed)
     chosen = numbers.integers(0, 20, (sites, 3), dtype=np.int32)
     codes = numbers.integers(-60, 60, (sites, 2, 4), dtype=np.int8)
-    return Descent(20, 2, 3, numbers), chosen, codes, numbers.integers(0, 3, sites, dtype=np.int32)
+    return Descent(random_network(20, 2, 3, numbers)), chosen, codes, numbers.integers(0, 3, sites, dtype=np.int32)
 
 
 def plain_probabilities(network, chosen, codes):

@@ -1,7 +1,8 @@
 """Gradient descent on the network, in one thread and a fixed order, so that it gives the same bits every time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
@@ -27,22 +28,35 @@ class Examples:
     miss: Floats  # The probability that went to wrong labels.
 
 
+def random_network(vectors: int, counted: int, labels: int, random: np.random.Generator) -> Network:
+    layers = []
+    for inputs, outputs in pairwise([counted * CODE_SIZE, *HIDDEN_UNITS, LANES]):
+        layers.append(np.zeros((inputs + 1, outputs), np.float32))
+        layers[-1][:-1] = random.normal(0, (inputs + 1) ** -0.5, (inputs, outputs))
+    values = aligned(random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32))
+    values *= _INITIAL_SPREAD
+    return Network(values, np.float32(1), layers, labels)
+
+
 class Descent:
-    def __init__(self, vectors: int, counted: int, labels: int, random: np.random.Generator) -> None:
-        shapes = [(inputs + 1, outputs) for inputs, outputs in pairwise([counted * CODE_SIZE, *HIDDEN_UNITS, LANES])]
-        ends = np.cumsum([rows * columns for rows, columns in shapes])
+    def __init__(self, start: Network, firmness: Floats | float = 0, layer_share: float = 1) -> None:
+        """Take over the vectors of `start`, which are aligned and unscaled floats, and copy its layers.
+
+        A network that has learned before is held back: by each vector's `firmness`, the squared gradients that it is
+        taken to have met, and by giving the layers only a share of their rate.
+        """
+        ends = np.cumsum([layer.size for layer in start.layers])
         # Weights, gradient and Adam's two averages, each flat so that one call steps all layers.
         self._state = np.zeros((4, ends[-1]), np.float32)
+        self._state[0] = np.concatenate([layer.ravel() for layer in start.layers])
         layers, self._gradients = (
-            [part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), shapes, strict=True)]
+            [part.reshape(layer.shape) for part, layer in zip(np.split(flat, ends[:-1]), start.layers, strict=True)]
             for flat in self._state[:2]
         )
-        for layer in layers:
-            layer[:-1] = random.normal(0, len(layer) ** -0.5, layer[:-1].shape)
-        self._vectors = aligned(random.standard_normal((vectors, HIDDEN_UNITS[0]), np.float32))
-        self._vectors *= _INITIAL_SPREAD
-        self.network = Network(self._vectors, np.float32(1), layers, labels)
-        self._history = np.full(vectors, _FIRST_HISTORY, np.float32)
+        self._vectors = cast(Floats, start.vectors)
+        self.network = replace(start, layers=layers)
+        self._history = np.full(len(start.vectors), _FIRST_HISTORY + firmness, np.float32)
+        self._layer_rate = _LAYER_RATE * layer_share
 
     def step(self, chosen: Ints, codes: Codes, gold: Ints, learning_rate: float) -> Examples:
         """Learn from a batch of sites, at a `learning_rate` from 0 to 1: the share of each part's peak rate."""
@@ -53,7 +67,7 @@ class Descent:
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
-        _step_adam(self._state, np.float32(learning_rate * _LAYER_RATE))
+        _step_adam(self._state, np.float32(learning_rate * self._layer_rate))
         _step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
         return Examples(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
 

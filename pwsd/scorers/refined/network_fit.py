@@ -15,7 +15,7 @@ from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import hashes_of
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.count_codes import Codes, held_out_codes
-from pwsd.scorers.refined.descent import Descent
+from pwsd.scorers.refined.descent import Descent, random_network
 from pwsd.scorers.refined.importance import add_importance
 from pwsd.scorers.refined.network import Network, Vocabulary
 from pwsd.system.memory import release_free_memory
@@ -48,6 +48,17 @@ class DenseTable:
     labels: list[str]
 
 
+@dataclass(frozen=True)
+class Course:
+    """What a network is to learn from."""
+
+    table: DenseTable
+    inputs: NetworkInputs
+    vocabulary: Vocabulary
+    passages: Sequence[Passage]
+    held_out_sites: int | None = None  # How many leave the counts together, if not a whole passage.
+
+
 def fit_network(
     table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], advance: Callable[[float], None]
 ) -> tuple[Learned, Floats]:
@@ -58,14 +69,26 @@ def fit_network(
     vocabulary = Vocabulary(inputs, _frequent_keys(table.index, totals, inputs, sample))
     importance = np.multiply(totals, _IMPORTANCE_OF_A_COUNT, out=totals)
     importance[table.index.find(vocabulary.keys)] = np.inf
-    descent = Descent(len(inputs.embedded) + len(vocabulary.keys), len(inputs.counted), len(table.labels), random)
+    vectors = len(inputs.embedded) + len(vocabulary.keys)
+    descent = Descent(random_network(vectors, len(inputs.counted), len(table.labels), random))
+    descend(descent, Course(table, inputs, vocabulary, passages), importance, random, advance)
+    return _stored(descent.network, vocabulary.keys), importance
+
+
+def descend(
+    descent: Descent, course: Course, importance: Floats, random: np.random.Generator, advance: Callable[[float], None]
+) -> None:
+    """Pass over the passages, and add to each entry's importance."""
+    table, inputs, vocabulary, passages = course.table, course.inputs, course.vocabulary, course.passages
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
     distant = np.array([inputs.embedded.index(feature) for feature in inputs.distant], np.int32)
 
     def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
         sites = passage.read()
         gold, entries = labels.find(sites.label), table.index.find(counted.keys(sites))
-        return vocabulary.choose(sites), held_out_codes(table.counts, entries, gold), gold, entries.T.copy()
+        parts = sites.parts(course.held_out_sites or len(sites))
+        codes = [held_out_codes(table.counts, np.ascontiguousarray(entries[:, part]), gold[part]) for part in parts]
+        return vocabulary.choose(sites), np.concatenate(codes), gold, entries.T.copy()
 
     def prepare_all(together: list[Passage]) -> list[Any]:
         return [np.concatenate(parts) for parts in zip(*map(prepare, together), strict=True)]
@@ -83,7 +106,6 @@ def fit_network(
         del chosen, codes, entries
         release_free_memory()
         advance(done)
-    return _stored(descent.network, vocabulary.keys), importance
 
 
 def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
