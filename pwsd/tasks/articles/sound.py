@@ -25,17 +25,19 @@ _CASES = ("<SMALL>", "<CAPITALS>")
 _CASE_HASHES = hashes_of(_CASES)
 _ARTICLE_HASHES = hashes_of(ARTICLE_NAMES)
 _IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
+_OPENS_EITHER_WAY = np.isin(np.arange(256), list(b"flmnrs"))
 _ENOUGH_EXAMPLES, _TOLERATED_NOISE = 4, 0.1
 _MOST_OPENING_MARKS = 3
 
 
 def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
-    """Return a site for each word that directly follows "a" or "an", unless its first letters tell the sound."""
+    """Return a site for each word that directly follows "a" or "an", unless its spelling tells the sound."""
     words, article = analysis.words, analysis.notes & (ARTICLE_BITS | IN_TITLE | IN_CAPITALS)
     places = np.flatnonzero((article == A) | (article == AN))
     is_word = words.flags[places] & (PUNCTUATION | PROTECTED) == 0
-    is_word &= np.isnan(_plain_chances(words, places))
-    places = places[is_word & ~_IS_DIGIT[words.batch.texts.data[words.start[places]]]]
+    initial = words.batch.texts.data[words.start[places]]
+    may_be_spelled = _OPENS_EITHER_WAY[initial] & ~analysis.is_common[places]  # "a mutex", but "an nii file"
+    places = places[is_word & (np.isnan(_plain_chances(words, places)) | may_be_spelled) & ~_IS_DIGIT[initial]]
 
     def spellings() -> Strings:
         is_counted = np.zeros(len(words), np.bool_)
