@@ -19,7 +19,7 @@ make_venv() {
     rm -rf "$venv"
     command -v uv >/dev/null && uv venv --quiet --no-project --python "$wanted" "$venv" && return
     echo "pwsd needs Python $wanted with its venv module. Install that, or name it as in PYTHON=/path/to/python $0," \
-        "or install uv (pipx install uv), which fetches it." >&2
+        "or let uv (pipx install uv) fetch it, which needs a way to github.com." >&2
     exit 1
 }
 

@@ -96,11 +96,13 @@ class EarlierResults:
         return any(path.startswith(f"{archive}/") for path in spellings for archive in self._archives)
 
     def _spellings(self, path: str) -> list[str]:
+        folder, _, name = path.rpartition("/")
+        real = f"{resolved(folder)}/{name}"  # A link to a file may have led to another file then.
         if any(map(is_remote, (path, self._output, self._earlier_output))):
-            return [path, resolved(path)]
+            return [path, real]
         is_copy = Path(self._earlier_output).exists()  # Of the inputs along with the output.
         moved = os.path.normpath(Path(self._output, os.path.relpath(path, self._earlier_output)))
-        return [path, resolved(path), *[moved] * (not Path(path).exists() or is_copy)]
+        return [path, real, *[moved] * (not Path(path).exists() or is_copy)]
 
 
 def _results_in(results: list[Result], files: Sequence[str]) -> list[Result]:

@@ -27,7 +27,7 @@ from pwsd.formats.files import (
 )
 from pwsd.formats.schema import read_schema
 from pwsd.model.manifest import MANIFEST_NAME, listed_files
-from pwsd.system.access import copy_access, most_private
+from pwsd.system.access import copy_access, most_private, shut_out_as
 
 from .summary import SUMMARY_FORMAT, SUMMARY_NAME, Summary
 
@@ -174,6 +174,8 @@ def _pass_access_on(old: Path, new: Path, names: Set[str], replaced: Set[str], s
         predecessors = frozenset(succession.predecessors.get(name, ())) if succession else everything
         if model := old / name if (old / name).is_file() else model_among(predecessors):
             copy_access(model, new / name)
+            if (inside := model.parent.relative_to(old)) != Path(name).parent:
+                shut_out_as(new / name, [old / folder for folder in (inside, *inside.parents)[:-1]])
 
 
 def _carry_over(old: Path, new: Path, replaced: Set[str]) -> None:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 SEPARATORS = "\t|;,"  # The likelier a character is in prose, the later it comes.
 NO_SEPARATOR = "\x1f"
 _OFTEN_UNQUOTED = "\t|"
+_ENCLOSED = re.compile(r'(?<![^\t|;,])"(?:[^"\t]|"")*+"(?![^\t|;,\r\n])')
 _LINES_ABOVE_HEADER = 20
 _LINES_SAMPLED = 100
 _LONGEST_HEADER = 1 << 17
@@ -97,13 +98,14 @@ def likely_header(lines: Sequence[str]) -> tuple[int, list[str]]:
 
 
 def without_header(lines: Sequence[str], columns: Sequence[str]) -> Layout:
-    """Take the separator that gives the most rows a cell for each of these columns."""
-    sample = lines[:_LINES_SAMPLED]
+    """Take a tab or a bar that every row has, or else the separator that gives the most rows a cell for each column."""
+    sample = [_ENCLOSED.sub("", line) for line in lines[:_LINES_SAMPLED] if line.strip()]
 
-    def fitting_rows(separator: str) -> int:
-        return sum(len(columns) in (line.count(separator) + 1, len(_cells(line, separator))) for line in sample)
+    def merit(separator: str) -> tuple[bool, int]:
+        is_everywhere = len(columns) > 1 and separator in _OFTEN_UNQUOTED and all(separator in line for line in sample)
+        return is_everywhere, sum(line.count(separator) + 1 == len(columns) for line in sample)
 
-    return Layout(max(SEPARATORS, key=fitting_rows), list(columns))
+    return Layout(max(SEPARATORS, key=merit), list(columns))
 
 
 def split_rows(lines: Sequence[str], layout: Layout, is_quoted: bool, is_last: bool = True) -> Iterator[Row]:
@@ -203,7 +205,8 @@ class Quoting:
         if plain:
             return True if quoted >= _CLEAR_MAJORITY * plain and not spanning else None
         if quoted:
-            return True if quoted >= spanning or not is_wide else None
+            is_clear = quoted >= max(spanning, _CLEAR_MAJORITY * counts[_Sign.SPANNING_ALIKE])
+            return True if is_clear or not is_wide else None
         if spanning:
             return False if counts[_Sign.SPANNING_ALIKE] else None
         if counts[_Sign.BARE_COMMA] or (counts[_Sign.ENCLOSED] and counts[_Sign.BARE]):
@@ -234,7 +237,9 @@ def _is_row_of_table(line: str, later: str) -> bool:
         return False
     widths = {separator: _width(_cells(later, separator)) for separator in SEPARATORS}
     return max(widths.values()) == 1 or any(
-        _width(_cells(line, separator)) >= width > 1
+        width > 1
+        and len(cells := _cells(line, separator)) >= width
+        and _width(cells) > 1
         and (_is_spaced(later, separator) or not _is_spaced(line, separator))  # Otherwise it is prose with a comma.
         for separator, width in widths.items()
     )

@@ -39,7 +39,9 @@ def texts_of(record: Mapping[str, Any], fields: Sequence[str], option: str = "--
 
 
 def fields_in(record: Mapping[str, Any], fields: Iterable[str]) -> set[str]:
-    return {field for field in fields if any(_values(record, field, ""))}
+    """A path that stops short, at a null or an empty list, does not show that the field exists."""
+    names = {field: field.rpartition(".")[2] for field in fields}
+    return {field for field, name in names.items() if any(name in path for path, _ in _values(record, field, ""))}
 
 
 def no_text_field(wanted: str, names: Iterable[str], option: str = "--text-field") -> str:

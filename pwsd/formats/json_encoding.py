@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -90,6 +91,12 @@ def _json_arrays(column: pa.Array) -> pa.LargeStringArray:
 def _times(column: pa.Array) -> pa.LargeStringArray:
     """DuckDB and PostgreSQL store infinity as the largest number that the type holds."""
     kind = column.type
+    if pa.types.is_duration(kind):
+        digits = 3 * ("s", "ms", "us", "ns").index(kind.unit)
+        counts = column.view(pa.int64()).to_pylist()
+        return pa.array(
+            [count if count is None else f"PT{Decimal(count).scaleb(-digits):f}S" for count in counts], _STRING
+        )
     if not pa.types.is_timestamp(kind) and not pa.types.is_date32(kind):
         return column.cast(_STRING)
     numbers = column.view(pa.int32() if pa.types.is_date32(kind) else pa.int64()).fill_null(0).to_numpy()

@@ -28,6 +28,15 @@ def copy_access(old: Path, new: Path) -> None:
         new.chmod(mode)
 
 
+def shut_out_as(file: Path, folders: Iterable[Path]) -> None:
+    """Keep a file from those who may not enter these folders, which guarded the file that it follows."""
+    mode = stat.S_IMODE(file.stat().st_mode)
+    for entry in (folder.stat().st_mode for folder in folders):
+        mode &= ~(stat.S_IRWXG * (not entry & stat.S_IXGRP) | stat.S_IRWXO * (not entry & stat.S_IXOTH))
+    with suppress(PermissionError):
+        file.chmod(mode)
+
+
 def most_private(paths: Iterable[Path]) -> Path | None:
     """Return the file that the fewest may read, among those that exist."""
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pwsd.formats.json_encoding import json_objects
+from pwsd.formats.json_encoding import json_objects, json_values
 from pwsd.formats.json_shapes import table_of_objects, widened
 
 NAMES = st.sampled_from(["a", "b", "é"])
@@ -86,3 +86,7 @@ def test_regular_fields_get_types_and_dates_stay_strings():
 )
 def test_what_no_type_holds_is_kept_as_written(value):
     assert through_parquet(['{"a":null}'], [f'{{ "a" : {value} }}'])["a"].to_pylist() == [None, value]
+
+
+def test_a_duration_keeps_its_unit():
+    assert json_values(pa.array([1500, None], pa.duration("ms"))).to_pylist() == ['"PT1.500S"', "null"]

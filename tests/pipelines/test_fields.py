@@ -80,3 +80,9 @@ def test_a_build_counts_every_text(tmp_path):
     build_model("articles", write(tmp_path / "b.jsonl", as_jsonl(texts)), tmp_path / "flat", scorer="pwsd")
     counts = [{**contents(tmp_path / name), "manifest.json": None} for name in ("nested", "flat")]
     assert counts[0] == counts[1]
+
+
+def test_an_empty_list_does_not_hide_a_misspelt_field(tmp_path):
+    path = write(tmp_path / "a.jsonl", "\n".join(map(json.dumps, RECORDS)))
+    with pytest.raises(InputError, match="contnet"):
+        annotate_files(path, tmp_path / "out", "speak", reading=ReadOptions(["title", "messages.contnet"]))

@@ -161,3 +161,21 @@ def test_a_users_file_does_not_become_a_folder(tmp_path):
     with pytest.raises(UsageError, match="sub"):
         annotate_files(tmp_path / "in", tmp_path / "out", "speak")
     assert (tmp_path / "out/sub").read_text() == "mine"
+
+
+def test_rejects_from_a_private_folder_are_private(tmp_path):
+    write(tmp_path / "in/secret/a.txt", "It is 1.\n")
+    annotate_files(tmp_path / "in", tmp_path / "out", "speak")
+    (tmp_path / "out/secret").chmod(0o700)
+    write(tmp_path / "in/secret/a.txt", b"It is 1.\n\xff\n")
+    annotate_files(tmp_path / "in", tmp_path / "out", "speak")
+    assert (tmp_path / "out/_rejects/secret/a.txt.rejected").stat().st_mode & 0o077 == 0
+
+
+def test_a_result_outlives_the_repointing_of_its_link(tmp_path):
+    link = tmp_path / "latest.txt"
+    link.symlink_to(write(tmp_path / "monday.txt", "It is 1."))
+    annotate_files(link, tmp_path / "out", "speak")
+    link.unlink()
+    link.symlink_to(tuesday := write(tmp_path / "tuesday.txt", "It is 2."))
+    assert annotate_files(tuesday, tmp_path / "out", "speak")["kept"] == 1

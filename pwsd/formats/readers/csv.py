@@ -79,16 +79,17 @@ class _Table:
         lines: list[int] = []
         rejects: list[Reject] = []
         header, end = self.layout.header, 0
+        headers = header, [f"\ufeff{header[0]}", *header[1:]]
         for row in split_rows(self.waiting, self.layout, is_quoted, is_last):
             if self.layout.is_typed:
                 row = row._replace(cells=self.layout.completed(row.cells))
             start, end, cells, fault = row
-            if self.is_sound and len(cells) == len(header) and any(cells) and cells != header and not fault:
+            if self.is_sound and len(cells) == len(header) and any(cells) and cells not in headers and not fault:
                 rows.append(cells)
                 lines.append(self.line + start)
             elif not "".join(cells).strip():
                 continue
-            elif cells == header and len(header) > 1:  # Files that were joined repeat their header.
+            elif cells in headers and len(header) > 1:  # Files that were joined repeat their header.
                 skipped += 1
             elif reason := self._fault_of(row, is_quoted):
                 rejects.append(rejected(self.line + start, len(rows), reason, self._bytes_of(row), self.source))

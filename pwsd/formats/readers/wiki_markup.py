@@ -14,12 +14,14 @@ _NO_PROSE = {"ref", "references", "table", "gallery", "math", "chem", "ce", "tim
 _NO_PROSE |= {"source", "syntaxhighlight", "pre", "hiero", "mapframe", "templatedata", "includeonly"}
 _BLOCKS = {"br", "dd", "li", "p", "div", "blockquote"}
 # Files, categories and other languages' pages are listed beside the text, not in it. Every wiki knows these names.
-_ASIDE = re.compile(r"\s*(?:(?i:file|image|media|category)|[a-z]{2,3}(?:-[a-z]+)*|simple)\s*:")
+_ASIDE = re.compile(r"\s*(?i:file|image|media|category)\s*:")
+_LANGUAGE = re.compile(r"\s*(?:[a-z]{2,3}(?:-[a-z]+)*|simple)\s*:")
+_BEFORE_FRACTION = re.compile(r"(?<=\d)\0(?=\d+/\d)")
 _MEDIA_FILE = re.compile(r"[^:]+:.+\.(jpe?g|png|svg|gif|tiff?|webp|webm|og[gva])\s*", re.IGNORECASE)
 _SWITCH = re.compile(r"__[A-Z]+__")
 _QUOTES = re.compile(r"('{2,})")
 _INDENTED_TABLE = re.compile(r"^[ \t]*:+[ \t]*(?=\{\|)", re.MULTILINE)
-_TABLE_ROW = re.compile(r"[ \t]*(\{\||[|!])")
+_TABLE_ROW = re.compile(r"[ \t]*(\{\||\||!(?!\w[^|!]*\.[\0\s]*$))")
 # XML can hold neither of these characters.
 _SEAM = "\0"  # Where markup stood, so that the quotes on its two sides do not join.
 _APOSTROPHE = "\1"  # One that is no markup.
@@ -73,7 +75,7 @@ def _shown(node: nodes.Node, asides: Collection[str]) -> str:
             return _literal(node.normalize().encode(errors="replace").decode())  # A number can name half a pair.
         case nodes.Heading():
             return f"\n{_prose(node.title, asides)}\n"
-        case nodes.Wikilink() if not _is_aside(str(node.title), asides):
+        case nodes.Wikilink() if not _is_aside(str(node.title), bool(node.text), asides):
             return _SEAM + _prose(node.text or node.title, asides).removeprefix(":") + _SEAM
         case nodes.ExternalLink():
             return _prose(node.title, asides) if node.title else _SEAM if node.brackets else str(node.url)
@@ -97,10 +99,11 @@ def _literal(text: str) -> str:
     return _SEAM + text.replace("'", _APOSTROPHE)
 
 
-def _is_aside(title: str, asides: Collection[str]) -> bool:
+def _is_aside(title: str, has_label: bool, asides: Collection[str]) -> bool:
     namespace, colon, _ = title.partition(":")
     is_local = bool(colon) and namespace.strip().replace("_", " ").casefold() in asides
-    return is_local or bool(_ASIDE.match(title) or _MEDIA_FILE.fullmatch(title))
+    is_translation = not has_label and _LANGUAGE.match(title)  # With a label, it is a link to another site.
+    return is_local or bool(is_translation or _ASIDE.match(title) or _MEDIA_FILE.fullmatch(title))
 
 
 def _outside_tables(lines: Iterable[str]) -> Iterator[str]:
@@ -118,7 +121,7 @@ def _outside_tables(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _finished(line: str) -> str:
-    line = _without_emphasis(line) if "''" in line else line
+    line = _BEFORE_FRACTION.sub(" ", _without_emphasis(line) if "''" in line else line)
     return " ".join(filter(None, line.replace(_SEAM, "").replace(_APOSTROPHE, "'").strip().split(" ")))
 
 

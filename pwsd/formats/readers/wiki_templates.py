@@ -134,6 +134,7 @@ _COMPUTED: dict[str, Callable[[Arguments], str]] = {
     "10^": lambda arguments: "10" + raised(arguments.get("1", "")),
     "sup": lambda arguments: raised(arguments.get("1", "")),
     "sub": lambda arguments: lowered(arguments.get("1", "")),
+    "gaps": lambda arguments: _grouped("".join(_in_order(arguments))),
     "ipac-en": _pronunciation,
     "respell": lambda arguments: "-".join(_in_order(arguments)),
     **dict.fromkeys(("nts", "format price", "formatprice"), lambda arguments: _grouped(arguments.get("1", ""))),

@@ -70,3 +70,22 @@ def test_lines_within_quotes_are_rows_only_if_they_look_like_the_row_that_opens_
     assert read(write(tmp_path / "a.tsv", tsv(texts))) == (texts, [])
     with pytest.raises(InputError, match="--quoting"):
         read(write(tmp_path / "a.tsv", tsv(['"Pasted this.\nName\tAge"', "Ok."])))
+
+
+def test_one_quoted_cell_does_not_prove_that_rows_are_one_cell(tmp_path):
+    with pytest.raises(InputError, match="--quoting"):
+        read(write(tmp_path / "a.tsv", tsv(['"Hello', "middle", 'bye"', '""'])))
+
+
+def test_a_separator_within_quotes_is_not_the_tables(tmp_path):
+    path = write(tmp_path / "a.csv", '1,"Hot; not"\n2,"Go; stay | wait"\n')
+    assert read(path, columns=["id", "text"]) == (["Hot; not", "Go; stay | wait"], [])
+
+
+def test_a_header_with_an_unnamed_column_is_no_title(tmp_path):
+    with pytest.raises(InputError, match="no field 'text'"):
+        read(write(tmp_path / "a.csv", "kind,sentence,\nimage,A cat.,\ntext,A dog.,check\n"))
+
+
+def test_joined_files_may_repeat_their_byte_order_mark(tmp_path):
+    assert read(write(tmp_path / "a.csv", "\ufeffid,text\n1,a\n\ufeffid,text\n2,b\n")) == (["a", "b"], [])

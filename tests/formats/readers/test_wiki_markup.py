@@ -22,6 +22,8 @@ CASES = {
     "{{formatnum:1234567.5}}, {{FORMATNUM: 12}}, {{val|6.241|e=18|u=m}}": "1,234,567.5, 12, 6.241×10¹⁸ m",
     "{{As of|2014|5|3}}, {{as of|2012|lc=y}}, {{birth date|1879|3|14}}": "As of 3 May 2014, as of 2012, March 14, 1879",
     "{{frac|1|2}} {{frac|3|1|4}} {{nowrap|1=$35 [[billion]]}} {{US$|2}}": "1/2 3 1/4 $35 billion US$2",
+    "1{{sfrac|1|4}} of {{gaps|1|000|000}} in [[voy:Rome|Rome]]": "1 1/4 of 1,000,000 in Rome",
+    "!Kung people live there.": "!Kung people live there.",
     "{{chem|H|2|SO|4}} {{lang-de|Haus}} {{nihongo|sword|剣|ken}}": "H₂SO₄ Haus sword (剣, ken)",
     "{{coord|13|19|N|169|9|W|type:event}}{{coord|1|2|display=title}}": "13°19′N 169°9′W",
     "Ann ({{unknown|1}}) and Bo ({{unknown}}; born 1950) call f()": "Ann and Bo (born 1950) call f()",
