@@ -16,6 +16,7 @@ from pwsd.learning.corpus.counting import labelled
 from pwsd.learning.corpus.passages import read_passage
 from pwsd.model.model import index_shards
 from pwsd.scorers.base import Learned
+from pwsd.scorers.refined.adaptation import adapt_network
 from pwsd.scorers.refined.count_codes import dense_counts
 from pwsd.scorers.refined.network_fit import DenseTable, Passage, fit_network
 from pwsd.scorers.refined.scorer import RefinedScorer
@@ -58,6 +59,17 @@ def fit_and_prune(
     is_kept[np.argsort(-importance, kind="stable")[:limit]] = True
     by_shard = np.split(is_kept, np.cumsum([len(rows) for rows in sizes])[:-1])
     return learned, [np.repeat(kept, rows) for kept, rows in zip(by_shard, sizes, strict=True)]
+
+
+def fit_from_base(
+    task: Task,
+    shards: Sequence[Shard],
+    stored: Sequence[StoredPassage],
+    base: Learned,
+    advance: Callable[[float], None],
+) -> Learned:
+    assert task.design.network
+    return adapt_network(_dense_table(shards)[0], task.design.network, _chosen(task, stored), base, advance)
 
 
 def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Bytes]]:

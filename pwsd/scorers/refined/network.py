@@ -30,6 +30,11 @@ class Network:
     layers: list[Floats]  # [input + 1, output]; the last row is the bias.
     labels: int
 
+    @classmethod
+    def of(cls, learned: Learned, labels: int) -> Network:
+        layers = [learned[name] for name in sorted(learned) if name.startswith("layer_")]
+        return cls(aligned(learned["vectors"]), learned["vector_scales"][0], layers, labels)
+
     def activations(self, chosen: Ints, codes: Codes) -> list[Floats]:
         """Return each layer's input, then the probabilities."""
         values = [as_inputs(codes)]
@@ -59,9 +64,7 @@ class NetworkScorer(Scorer):
         assert design.network
         self._counted = FeatureSet(design.network.counted)
         self._vocabulary = Vocabulary(design.network, learned["vector_keys"])
-        labels = table.shared_labels
-        layers = [learned[name] for name in sorted(learned) if name.startswith("layer_")]
-        self._network = Network(aligned(learned["vectors"]), learned["vector_scales"][0], layers, len(labels))
+        self._network = Network.of(learned, len(table.shared_labels))
         self._codes = table.derived("codes", lambda: {"codes": all_codes(table)})["codes"]
         self._codes.flags.writeable = False
 

@@ -56,7 +56,6 @@ class Course:
     inputs: NetworkInputs
     vocabulary: Vocabulary
     passages: Sequence[Passage]
-    held_out_sites: int | None = None  # How many leave the counts together, if not a whole passage.
 
 
 def fit_network(
@@ -86,9 +85,7 @@ def descend(
     def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
         sites = passage.read()
         gold, entries = labels.find(sites.label), table.index.find(counted.keys(sites))
-        parts = sites.parts(course.held_out_sites or len(sites))
-        codes = [held_out_codes(table.counts, np.ascontiguousarray(entries[:, part]), gold[part]) for part in parts]
-        return vocabulary.choose(sites), np.concatenate(codes), gold, entries.T.copy()
+        return vocabulary.choose(sites), held_out_codes(table.counts, entries, gold), gold, entries.T.copy()
 
     def prepare_all(together: list[Passage]) -> list[Any]:
         return [np.concatenate(parts) for parts in zip(*map(prepare, together), strict=True)]
