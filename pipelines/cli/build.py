@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from pwsd.formats.options import ReadOptions
 from pwsd.tasks import all_tasks, spec_of
@@ -12,6 +13,9 @@ from ..runtime.options import RunOptions
 from .options import settings_options
 from .running import BeamCommand, finish, run_options
 
+_BASE = click.Option(
+    ["--base"], metavar="MODEL", help="Adapt this model to INPUT: a folder, or the task's name for the bundled one."
+)
 _CACHE = click.Option(
     ["--cache"], metavar="DIR", help="Keep each input's counts here, so that a rebuild reads only what changed."
 )
@@ -33,9 +37,11 @@ def _command_for(task: str) -> click.Command:
     ) -> None:
         from ..jobs.build import build_model
 
-        finish(build_model(task, inputs, output, reading=reading, running=running, **given))
+        source = click.get_current_context().get_parameter_source
+        named = {name: value for name, value in given.items() if source(name) != ParameterSource.DEFAULT}
+        finish(build_model(task, inputs, output, reading=reading, running=running, **named))
 
-    own = [_CACHE] * is_raw + [_SEEDS] * issubclass(settings, BootstrapSettings)
+    own = [_BASE, _CACHE] * is_raw + [_SEEDS] * issubclass(settings, BootstrapSettings)
     build_task.params[2:2] = [*own, *settings_options(settings)]
     return build_task
 

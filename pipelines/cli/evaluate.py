@@ -11,6 +11,7 @@ from click.core import ParameterSource
 
 from pwsd.errors import UsageError
 from pwsd.formats import files
+from pwsd.model.manifest import all_inputs
 from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks import all_tasks, spec_of
 
@@ -64,8 +65,8 @@ def _check_report(report: str, gold: Sequence[str]) -> None:
         raise UsageError(f"--report would write a web page over {report}; give a new name that ends in .html.")
 
 
-def _trained_on(manifest: Mapping[str, Any], gold: Sequence[str]) -> list[str]:
-    checksums = {found["sha256"] for found in manifest["inputs"]}
+def _trained_on(manifest: dict[str, Any], gold: Sequence[str]) -> list[str]:
+    checksums = {found["sha256"] for found in all_inputs(manifest)}
     return [path for path in gold if checksums and Path(path).is_file() and files.file_checksum(path) in checksums]
 
 

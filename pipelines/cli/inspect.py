@@ -8,11 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pwsd.errors import PwsdError
-from pwsd.formats.files import exists
-from pwsd.model.manifest import MANIFEST_NAME
 from pwsd.model.model import Model
 from pwsd.scorers.decision_list import DecisionList
-from pwsd.tasks import BUILT_IN
 
 from .layout import columns, counts_text
 
@@ -28,7 +25,7 @@ _RULES_IN_SUMMARY = 10
 @click.option("--top", type=click.IntRange(0), default=20, show_default=True, help="How many to show; 0 for all.")
 def command(path: str, head: str | None, position: str | None, rules: bool, top: int) -> None:
     """Show a summary of MODEL, or its table rows or rules. MODEL is a folder, or a task's name for its bundled one."""
-    model = Model.bundled(path) if path in BUILT_IN and not exists(f"{path}/{MANIFEST_NAME}") else Model.open(path)
+    model = Model.named(path)
     rows, limit = model.rows(), top or None
     if rules:
         lines = _rule_lines(_chosen(_rules(model, rows), head, position)[:limit])
@@ -47,6 +44,7 @@ def _summary(model: Model, rows: pa.Table, limit: int | None) -> Iterator[str]:
         "task": manifest["task"],
         "scorers": ", ".join(manifest["scorers"]),
         "settings": ", ".join(settings),
+        **({"base": manifest["base"]["sha256"]} if "base" in manifest else {}),
         "inputs": f"{len(manifest['inputs']):,}",
         "sites": f"{manifest['sites']:,}",
         "labels": counts_text(model.table.counts_of(model.table.all_sites_entry)),

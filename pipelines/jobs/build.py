@@ -1,6 +1,7 @@
 """The job `build`: count raw text on Beam and merge it into a model, or train one on tagged examples."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -8,15 +9,15 @@ from functools import partial
 from importlib.metadata import version
 from itertools import compress
 from os import fspath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pwsd.errors import UsageError
 from pwsd.formats.checksums import digest
 from pwsd.formats.files import AnyPath, absolute, path_list, read_bytes, write_bytes
-from pwsd.formats.inputs import Input
+from pwsd.formats.inputs import Input, is_within, resolved
 from pwsd.formats.options import ReadOptions
-from pwsd.model.manifest import MANIFEST_NAME, parse_manifest
-from pwsd.tasks import define
+from pwsd.model.manifest import MANIFEST_NAME, all_inputs, parse_manifest
+from pwsd.tasks import define, spec_of
 from pwsd.tasks.settings import BootstrapSettings, CorpusSettings
 from pwsd.tasks.spec import Definition
 
@@ -29,6 +30,9 @@ from ..runtime.steps import report_progress, stop_if_aborted
 from ..runtime.summary import Summary
 from .count_cache import CountCache, Counted, open_cache
 
+if TYPE_CHECKING:
+    from pwsd.model.model import Model
+
 
 def build_model(
     task: str,
@@ -36,6 +40,7 @@ def build_model(
     output: AnyPath,
     *,
     seeds: Sequence[AnyPath] = (),
+    base: AnyPath | None = None,
     cache: AnyPath | None = None,
     reading: ReadOptions | None = None,
     running: RunOptions | None = None,
@@ -45,7 +50,8 @@ def build_model(
     arguments, output = path_list(inputs), fspath(output)
     reading, running = reading or ReadOptions(), running or RunOptions.of()
     with reported_run("build", output, reading, running) as run:
-        definition, caches = define(task, **given), [fspath(cache)] if cache else []
+        definition, start = (define(task, **given), None) if base is None else _based(task, fspath(base), given, run)
+        caches = [fspath(cache)] if cache else []
         settings, key = definition.settings, repr(definition.stored())
         if cache and not isinstance(settings, CorpusSettings):
             raise UsageError(f"--cache keeps the counts of a raw corpus, and a {task} model needs none; leave it out.")
@@ -60,13 +66,28 @@ def build_model(
             with run.started(arguments, key, unpacks=False):
                 return _from_examples(run, definition, arguments, reading.encoding)
         with (
-            run.started(arguments, key, caches),
+            run.started(arguments, key + start.digest if start else key, [*caches, start.name] if start else caches),
             open_cache(caches[0], definition, reading, run.output) if caches else nullcontext() as opened,
         ):
-            return _from_corpus(run, definition, opened)
+            return _from_corpus(run, definition, opened, start)
 
 
-def _from_corpus(run: Run, definition: Definition, cache: CountCache | None) -> Summary:
+def _based(task: str, name: str, given: Mapping[str, Any], run: Run) -> tuple[Definition, Model]:
+    from pwsd.learning.corpus.adapting import definition_from
+    from pwsd.model.model import Model
+
+    if not issubclass(spec_of(task).settings, CorpusSettings):
+        raise UsageError(f"--base is for models of raw text, and a {task} model learns from examples; leave it out.")
+    if not name:
+        raise UsageError(f"--base is empty; give a model's folder, or {task} for the bundled one.")
+    base = Model.named(name)
+    if run.output and is_within(resolved(absolute(base.name)), run.output):
+        # Each rerun would also count the text once more.
+        raise UsageError(f"The base {name} would be lost when {run.output} is replaced; give -o another folder.")
+    return definition_from(base, task, given), base
+
+
+def _from_corpus(run: Run, definition: Definition, cache: CountCache | None, base: Model | None) -> Summary:
     def cached(found: Input) -> Counted | None:
         return cache.find(found, partial(reads_as_reported, run.whole(found))) if cache else None
 
@@ -79,7 +100,7 @@ def _from_corpus(run: Run, definition: Definition, cache: CountCache | None) -> 
         return [(report.name, report.sha256) for report in reports()]
 
     def model_key() -> str:
-        return digest(version("pwsd"), definition.stored(), named_checksums())
+        return digest(version("pwsd"), definition.stored(), named_checksums(), *([base.digest] if base else []))
 
     if cache and len(counted) == len(run.inputs) and (files := cache.model(model_key())):
         return _published(run, files, reports(), cached_inputs=len(counted))
@@ -92,15 +113,26 @@ def _from_corpus(run: Run, definition: Definition, cache: CountCache | None) -> 
         if cache and found.is_unchanged():
             cache.keep(found, fresh)
 
+    from pwsd.learning.corpus.adapting import Base
     from pwsd.learning.corpus.finishing import Finishing
 
-    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, _advance)
+    if base:
+        _warn_of_repeats(base, reports())
+    copy = Base.copy_of(base, f"{run.work}/base") if base else None
+    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, _advance, copy)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     if cache:
         cache.keep_model(model_key(), files)
         cache.forget_all_but(run.inputs)
     return _published(run, files, reports(), cached_inputs=cached_inputs)
+
+
+def _warn_of_repeats(base: Model, reports: Sequence[Report]) -> None:
+    counted = {found["sha256"] for found in all_inputs(base.manifest)}
+    if repeats := [report.name for report in reports if report.sha256 in counted and not report.is_empty]:
+        named = repeats[0] + f" and {len(repeats) - 1:,} more of the inputs" * (len(repeats) > 1)
+        logging.getLogger("pwsd").warning("The base has already learned from %s, which will count twice.", named)
 
 
 def _count(run: Run, definition: Definition, inputs: Sequence[Input]) -> dict[Input, Counted]:

@@ -24,6 +24,7 @@ def with_manifest[File](
     sizes: Mapping[str, int],
     inputs: Sequence[tuple[str, str]],
     files: Mapping[str, tuple[File, str]],
+    base: Mapping[str, Any] | None = None,
 ) -> dict[str, File | bytes]:
     """Name a model's files by their content, and add the manifest. Each input and each file comes with its checksum."""
     named = {content_name(name, sha256): (file, sha256) for name, (file, sha256) in files.items()}
@@ -37,6 +38,7 @@ def with_manifest[File](
         "scorers": definition.settings.scorers(),
         **sizes,
         "inputs": [{"name": name, "sha256": sha256} for name, sha256 in sorted(inputs)],
+        **({"base": base} if base else {}),
         "shards": listed(".parquet"),
         "learned": listed(".npy"),
     }
@@ -47,6 +49,11 @@ def with_manifest[File](
 def listed_files(manifest: Manifest) -> dict[str, str]:
     """Return the checksum of each file by its name."""
     return {file["name"]: file["sha256"] for file in manifest["shards"] + manifest["learned"]}
+
+
+def all_inputs(manifest: Manifest) -> list[dict[str, str]]:
+    """Return every file that the model learned from, those of its bases first."""
+    return manifest.get("base", {}).get("inputs", []) + manifest["inputs"]
 
 
 def definition_in(manifest: Manifest) -> Definition:

@@ -10,12 +10,13 @@ import numpy as np
 
 from pwsd.errors import ModelError
 from pwsd.formats.checksums import checksum
-from pwsd.formats.files import read_bytes
+from pwsd.formats.files import exists, read_bytes
 from pwsd.model.manifest import MANIFEST_NAME, damaged, definition_in, listed_files, parse_manifest, with_manifest
 from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned, Scorer
 from pwsd.tables.index_cache import cached_arrays
 from pwsd.tables.table import Entries, Table
+from pwsd.tasks import BUILT_IN
 from pwsd.tasks.base import Task
 
 if TYPE_CHECKING:
@@ -50,6 +51,11 @@ class Model:
     @cache
     def bundled(task: str) -> Model:
         return Model.open(BUNDLED / task)
+
+    @classmethod
+    def named(cls, name: str) -> Model:
+        """Open a folder or, where there is no model of that name, a task's bundled one."""
+        return cls.bundled(name) if name in BUILT_IN and not exists(f"{name}/{MANIFEST_NAME}") else cls.open(name)
 
     @classmethod
     def assemble(
@@ -95,15 +101,15 @@ class Model:
                 f"choose that, or build it with --scorer {name}."
             )
         if name not in self._scorers:
-            self._scorers[name] = scorer_class(name)(self.table, self.task.design, self.task.settings, self._learned())
+            self._scorers[name] = scorer_class(name)(self.table, self.task.design, self.task.settings, self.learned())
         return self._scorers[name]
+
+    def learned(self) -> Learned:
+        names = (file["name"] for file in self.manifest["learned"])
+        return {Path(name).stem.split("-")[1]: np.load(io.BytesIO(self.files[name])) for name in names}
 
     def _shards(self) -> list[bytes]:
         return [self.files[shard["name"]] for shard in self.manifest["shards"]]
-
-    def _learned(self) -> Learned:
-        names = (file["name"] for file in self.manifest["learned"])
-        return {Path(name).stem.split("-")[1]: np.load(io.BytesIO(self.files[name])) for name in names}
 
 
 def index_shards(shards: Sequence[bytes], rows: int) -> Table:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -48,6 +49,31 @@ def read_shard(shard: bytes) -> Iterator[pa.RecordBatch]:
     reader = pq.ParquetFile(pa.BufferReader(shard), read_dictionary=[*_CODED, "word"] if coded_words else _CODED)
     for group in range(reader.num_row_groups):
         yield from reader.read_row_group(group, use_threads=False).to_batches()
+
+
+def read_counts(shard: bytes) -> Counts:
+    """Return a shard's rows as they were before they were written."""
+    rows = pq.ParquetFile(pa.BufferReader(shard)).read(use_threads=False)
+    words = pc.split_pattern(rows["word"].combine_chunks(), " ")
+    sizes = pc.list_value_length(words).to_numpy()
+    columns = [
+        pc.dictionary_encode(column) for column in (*(rows[name].combine_chunks() for name in _CODED), words.flatten())
+    ]
+    strings = [Strings.of([""]), *(Strings.from_arrow(column.dictionary) for column in columns)]
+    firsts = np.cumsum([len(part) for part in strings[:-1]])
+    head, position, label, parts = (
+        column.indices.to_numpy() + first for column, first in zip(columns, firsts, strict=True)
+    )
+    ids = np.zeros((FIRST_WORD_COLUMN + sizes.max(initial=1) + 1, len(rows)), np.int32)
+    ids[HEAD_COLUMN], ids[POSITION_COLUMN], ids[LABEL_COLUMN] = head, position, label
+    ids[FIRST_WORD_COLUMN:LABEL_COLUMN].T[np.arange(sizes.max(initial=1)) < sizes[:, None]] = parts
+    # Joining makes the strings distinct and sorted.
+    return join_counts([Counts(Strings.joined(strings), ids, rows["count"].to_numpy())])
+
+
+def as_rows(counts: Counts) -> pa.RecordBatch:
+    """Return what `read_shard` would yield for these counts."""
+    return pa.record_batch(_to_arrow(counts, single_words=False), schema=_schema(coded_words=False))
 
 
 def _schema(coded_words: bool) -> pa.Schema:

@@ -5,7 +5,16 @@ from importlib import import_module
 import pytest
 from click.testing import CliRunner
 
-COMMANDS = ["accuracy.__main__", "speed.__main__", "finder", "lee_articles", "lee_senses", "moore_numbers", "scale"]
+COMMANDS = [
+    "accuracy.__main__",
+    "speed.__main__",
+    "adapting",
+    "finder",
+    "lee_articles",
+    "lee_senses",
+    "moore_numbers",
+    "scale",
+]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

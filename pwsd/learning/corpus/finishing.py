@@ -12,8 +12,9 @@ from pwsd.formats.checksums import digest
 from pwsd.formats.files import create, file_checksum, read_bytes, write_bytes
 from pwsd.formats.grouping import grouped
 from pwsd.kernels.strings import Strings
+from pwsd.learning.corpus.adapting import Base
 from pwsd.learning.corpus.counting import SHARDS
-from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_row_weights
+from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_from_base, fit_row_weights
 from pwsd.learning.corpus.merging import choose_heads, gather_small_runs, merge_runs, merge_shard
 from pwsd.model.manifest import with_manifest
 from pwsd.model.model import learned_files
@@ -63,6 +64,7 @@ class Finishing:
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
     memory: int  # About how many bytes a merge may take.
     advance: Callable[[float], None] = lambda share: None  # Told the share done of the fit, a single long step.
+    base: Base | None = None
 
     @property
     def settings(self) -> CorpusSettings:
@@ -80,23 +82,26 @@ class Finishing:
             task = self.definition.task
             raise InputError(f"The input holds no example for the {task} task; check that it is English text.")
         is_refined, limit = "refined" in self.settings.scorers(), self.settings.entry_limit()
-        has_network = is_refined and self.definition.design.network is not None and sites >= SITES_FOR_A_NETWORK
+        is_large = is_refined and self.definition.design.network is not None and sites >= SITES_FOR_A_NETWORK
+        # The text cannot tell which of a base's entries matter, so nothing is pruned by importance.
+        new_network = is_large and not self.base
         spared = sorted({position for _, piece in pieces for position in piece["side_positions"]})
-        tried = limit and limit * (_ENTRIES_TRIED_FOR_ONE_KEPT if has_network else 1)
+        tried = limit and limit * (_ENTRIES_TRIED_FOR_ONE_KEPT if new_network else 1)
         shards, learned = self._shards(self._few_runs(pieces, run), tried, spared, run), {}
         if is_refined:
             passages = [(prefix, notes) for prefix, piece in pieces for notes in piece["passages"]]
             size = sum(notes["bytes"] for _, notes in passages)
             fit = Step(tuple(shard["path"] for shard in shards), size, self.folder)
-            [learned] = run("Fitting", partial(self._fit, has_network, shards, passages), [fit])
-            if has_network:
+            [learned] = run("Fitting", partial(self._fit, new_network, shards, passages), [fit])
+            if new_network:
                 masked = [(shard["path"], f"{fit.target}-kept-{number}") for number, shard in enumerate(shards)]
                 steps = [Step(sources, size // SHARDS, self.folder) for sources in masked]
                 shards = run("Pruning", partial(_prune, spared), steps)
         files = {shard_name(number, SHARDS): shard for number, shard in enumerate(shards)} | learned
+        sites += self.base.manifest["sites"] if self.base else 0
         sizes = {"sites": sites, "rows": sum(shard["rows"] for shard in shards)}
         checked = {name: (file["path"], file["sha256"]) for name, file in files.items()}
-        return with_manifest(self.definition, sizes, inputs, checked)
+        return with_manifest(self.definition, sizes, inputs, checked, self.base.described() if self.base else None)
 
     def _few_runs(self, pieces: Sequence[CountedPiece], run: RunSteps) -> list[SizedRun]:
         """Merge until the runs that are left can all be read side by side."""
@@ -143,15 +148,19 @@ class Finishing:
         if step.shard < _SHARDS_THAT_FREE_MEMORY:
             release_free_memory()
         choice = None if heads is None else Strings.of(heads), self.settings, limit, spared
-        return merge_shard(step.sources, step.shard, step.target, *choice, self.rows_in_memory) | _written(step.target)
+        base = self.base.shard(step.shard) if self.base else None
+        merged = merge_shard(step.sources, step.shard, step.target, *choice, self.rows_in_memory, base)
+        return merged | _written(step.target)
 
     def _fit(
-        self, has_network: bool, written: list[Written], passages: list[StoredPassage], step: Step
+        self, new_network: bool, written: list[Written], passages: list[StoredPassage], step: Step
     ) -> dict[str, Written]:
         release_free_memory()
         task = self.definition.make_task()
         shards = [Shard(shard["path"], shard["rows"], shard["min_count"]) for shard in written]
-        if has_network:
+        if self.base:
+            learned = fit_from_base(task, shards, passages, self.base.learned(), self.advance)
+        elif new_network:
             learned, kept = fit_and_prune(task, shards, passages, self.settings.entry_limit() or 0, self.advance)
             for number, rows in enumerate(kept):
                 write_bytes(f"{step.target}-kept-{number}", rows.tobytes())
