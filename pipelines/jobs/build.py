@@ -65,8 +65,9 @@ def build_model(
             _check_example_options(reading)
             with run.started(arguments, key, unpacks=False):
                 return _from_examples(run, definition, arguments, reading.encoding)
+        of_base = [f"{start.name}/{name}" for name in start.files] if start else []  # It may lie among the inputs.
         with (
-            run.started(arguments, key + start.digest if start else key, [*caches, start.name] if start else caches),
+            run.started(arguments, key + start.digest if start else key, [*caches, *of_base]),
             open_cache(caches[0], definition, reading, run.output) if caches else nullcontext() as opened,
         ):
             return _from_corpus(run, definition, opened, start)

@@ -166,6 +166,13 @@ def test_the_output_may_not_replace_the_base(text, tmp_path):
         build_model("senses", text, tmp_path / "model", base="senses")
 
 
+def test_a_base_among_the_inputs_is_not_read_as_text(text, adapted, tmp_path):
+    base = shutil.copytree(BASE, tmp_path / "corpus/base")
+    shutil.copy(text, tmp_path / "corpus")
+    adapt(tmp_path / "corpus", tmp_path / "model", base)
+    assert contents(tmp_path / "model") == contents(adapted)
+
+
 def test_the_commands_defaults_contradict_no_base(text, tmp_path):
     adapt(text, tmp_path / "base", alpha=0.5)
     arguments = ["articles", str(text), "-o", f"{tmp_path}/model", "--base", f"{tmp_path}/base", "--workers", "1"]
