@@ -19,8 +19,8 @@ from pwsd.tasks.articles.guards import (
     is_letter_before,
     possessives_after_articles,
 )
-from pwsd.tasks.articles.sound import sounded_words, vowel_chances
-from pwsd.tasks.articles.sound_rules import takes_either
+from pwsd.tasks.articles.sound import learned_chances, sounded_words, vowel_chances
+from pwsd.tasks.articles.sound_rules import may_take
 from pwsd.tasks.base import Request
 from pwsd.text.tokens import PROTECTED
 
@@ -77,12 +77,15 @@ def _with_sounds_mended(changes: Changes, analysis: Analysis, english: Mask, req
     if not len(places):
         return changes
     sounded, is_an = sounded_words(analysis, places), analysis.article[places] == AN
-    vowel = vowel_chances(analysis, sounded, request)
-    wrongness = np.where(is_an, 1 - vowel, vowel).astype(np.float32)
+    suspects = (np.abs(vowel_chances(analysis, sounded, request) - is_an) > _SURE_OF_SOUND).nonzero()[0]
+    if not len(suspects):
+        return changes
+    places, sounded, is_an = places[suspects], sounded[suspects], is_an[suspects]
+    wrongness = np.abs(learned_chances(analysis, sounded, request) - is_an).astype(np.float32)
     suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
     suspects = [index for index in suspects if can_follow_article(analysis, sounded[index])]
     suspects = [index for index in suspects if not is_letter_before(analysis, places[index])]
-    wrong = [index for index in suspects if not takes_either(analysis.words.text(sounded[index]))]
+    wrong = [index for index in suspects if not may_take(analysis.words.text(sounded[index]), is_an[index])]
     if not wrong:
         return changes
     return _joined(changes, (places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]))

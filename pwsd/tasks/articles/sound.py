@@ -1,12 +1,14 @@
 """A or an: the sound that opens a word, as counted in the corpus, with spelling rules for what is left open."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from pwsd.english.analysis import Analysis
+from pwsd.english.lexicon import Lexicon
 from pwsd.english.stripping import AN, ARTICLE_BITS, ARTICLE_NAMES, IN_CAPITALS, IN_TITLE, A
 from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import Feature
@@ -14,7 +16,15 @@ from pwsd.kernels.arrays import Doubles, Hashes, Longs, Mask
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.number_sound import opens_with_vowel
-from pwsd.tasks.articles.sound_rules import first_part, guess_sound, is_acronym, plain_openings
+from pwsd.tasks.articles.sound_rules import (
+    Standing,
+    first_part,
+    guess_sound,
+    is_acronym,
+    is_unsayable,
+    lacks_vowels,
+    plain_openings,
+)
 from pwsd.tasks.base import Request
 from pwsd.text.tokens import ALL_CAPS, CURRENCY_SIGN, NUM, OPENING, PROTECTED, PUNCTUATION, SENTENCE_START, Tokens
 
@@ -28,6 +38,8 @@ _IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
 _OPENS_EITHER_WAY = np.isin(np.arange(256), list(b"flmnrs"))
 _ENOUGH_EXAMPLES, _TOLERATED_NOISE = 4, 0.1
 _MOST_OPENING_MARKS = 3
+_MOSTLY = 70  # Percent.
+_WORDS_WORTH_CLIPPING = 3000
 
 
 def sound_counts(analysis: Analysis) -> tuple[Sites, tuple[Feature, ...]]:
@@ -66,9 +78,14 @@ def sounded_words(analysis: Analysis, places: Longs) -> Longs:
 
 def vowel_chances(analysis: Analysis, sounded: Longs, request: Request) -> Doubles:
     """Return the chance that each of these words takes "an"; a half for marks and code, which have no known sound."""
-    chances = _plain_chances(analysis.words, sounded)
+    words = analysis.words
+    chances = _plain_chances(words, sounded)
+    is_rare = ~analysis.lexicon.is_common[analysis.entry[sounded]]
+    if len(rare := (is_rare & _OPENS_EITHER_WAY[words.batch.texts.data[words.start[sounded]]]).nonzero()[0]):
+        vowels, _ = _counts(request.scorer.table, words.word[sounded[rare]], np.zeros(len(rare), np.bool_))
+        chances[rare[vowels > 0]] = np.nan
     if len(doubtful := np.isnan(chances).nonzero()[0]):
-        chances[doubtful] = _learned_chances(analysis, sounded[doubtful], request)
+        chances[doubtful] = learned_chances(analysis, sounded[doubtful], request)
     return chances
 
 
@@ -88,7 +105,8 @@ def _opening_chances() -> Doubles:
     return chances
 
 
-def _learned_chances(analysis: Analysis, sounded: Longs, request: Request) -> Doubles:
+def learned_chances(analysis: Analysis, sounded: Longs, request: Request) -> Doubles:
+    """Return `vowel_chances` the slow way, which doubts even a plain opening if the word is strange."""
     words, tokens, table = analysis.words, analysis.tokens, request.scorer.table
     source = analysis.source[sounded]
     flags = tokens.flags[source]
@@ -110,19 +128,47 @@ def _learned_chances(analysis: Analysis, sounded: Longs, request: Request) -> Do
 
 
 def _guessed(analysis: Analysis, places: Longs, vowels: Longs, totals: Longs, table: Table) -> Doubles:
-    """Weigh the spelling rules against a word's few examples or, if it has none, against those of its first part."""
+    """Weigh the spelling rules against a word's few examples or, if it has none, against those of its likes."""
     written = analysis.tokens.written(analysis.source[places]).to_list()
     parts = [first_part(word) for word in written]
     part_hashes = hashes_of(part.lower() for part in parts)
-    is_shouted = analysis.notes[places] & IN_CAPITALS != 0
-    part_vowels, part_totals = _counts(table, part_hashes, np.array([is_acronym(part) for part in parts]))
-    vowels, totals = np.where(totals > 0, vowels, part_vowels), np.where(totals > 0, totals, part_totals)
-    entries = analysis.lexicon.index.find(part_hashes)
-    is_plain = (entries >= 0) & analysis.lexicon.is_common[entries]
-    is_plain = np.where([len(part) > 3 for part in parts], is_plain | is_shouted, is_plain & is_shouted)
-    guesses = [guess_sound(word, plain) for word, plain in zip(written, is_plain.tolist(), strict=True)]
+    standings = _standings(analysis.lexicon, part_hashes)
+    # The likes of "mp4" are "MP4" and then "mp". But "SED" says nothing of "sed", nor "STD" of "std".
+    is_spelled = np.array([part.islower() and is_unsayable(part) for part in parts])
+    for at in is_spelled.nonzero()[0].tolist():
+        if lacks_vowels(parts[at]) and _is_clipping(parts[at], analysis.lexicon):
+            is_spelled[at], standings[at] = False, Standing.CLIPPED
+    likes = np.append(analysis.words.word[places], part_hashes)
+    like_vowels, like_totals = _counts(table, likes, np.append(is_spelled, [is_acronym(part) for part in parts]))
+    for more_vowels, more_totals in zip(like_vowels.reshape(2, -1), like_totals.reshape(2, -1), strict=True):
+        vowels, totals = np.where(totals > 0, vowels, more_vowels), np.where(totals > 0, totals, more_totals)
+    guesses = [guess_sound(word, standing) for word, standing in zip(written, standings, strict=True)]
     prior, weight = np.array([(guess.vowel, guess.weight) for guess in guesses]).T
     return (vowels + weight * prior) / (totals + weight)
+
+
+def _standings(lexicon: Lexicon, words: Hashes) -> list[Standing]:
+    entries = lexicon.index.find(words)
+    standings = np.where(lexicon.capital_percent[entries, 0] >= _MOSTLY, Standing.CAPITALIZED, Standing.RARE)
+    standings[lexicon.is_common[entries]] = Standing.COMMON
+    standings[entries < 0] = Standing.UNKNOWN
+    return [Standing(standing) for standing in standings.tolist()]
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_clipping(part: str, lexicon: Lexicon) -> bool:
+    """Tell whether a common word has these letters in this order, and begins with the first."""
+    letters = "".join(f"[^{letter}\n]*+{letter}" for letter in map(re.escape, part[1:]))
+    return bool(re.search(f"\n{re.escape(part[0])}{letters}", _commonest_words(lexicon)))
+
+
+@cache
+def _commonest_words(lexicon: Lexicon) -> str:
+    """Return a word on each line. Inflected forms are left out, as nobody clips "systems" to "sms"."""
+    entries = lexicon.is_common.nonzero()[0][:_WORDS_WORTH_CLIPPING]
+    return "".join(
+        f"\n{word}" for word in lexicon.words.take(entries[lexicon.stem_entry[entries] == entries]).to_list()
+    )
 
 
 def _counts(table: Table, words: Hashes, capitals: Mask) -> tuple[Longs, Longs]:
