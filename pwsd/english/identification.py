@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pwsd.english.analysis import Analysis
 from pwsd.english.lexicon import Lexicon
-from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, THE
+from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, OPENS_SENTENCE, THE
 from pwsd.kernels.arrays import Bytes, Flags, Ints, Mask
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROTECTED, PUNCTUATION, SENTENCE_START
@@ -37,6 +37,7 @@ _ACCENT_VOTE = -3
 _MOST_CARRIED = 3  # From one sentence to the next in its line.
 _NEAR, _FOREIGN_PASSAGE = 2, -12  # A quotation: the words this near sum to no more than this.
 _FOREIGN_SENTENCE = -5
+_SURELY_ENGLISH = 5  # More than one common word: "A ideia central" has that.
 
 
 def is_english(analysis: Analysis) -> Mask:
@@ -47,6 +48,20 @@ def is_foreign(analysis: Analysis) -> Mask:
     """Which words stand in a sentence that is plainly not English. A few rare words are neither this nor English."""
     sentence = analysis.words.has(SENTENCE_START).cumsum()
     return (np.bincount(sentence, _judged(analysis)[1]) <= _FOREIGN_SENTENCE).take(sentence)
+
+
+def is_surely_english(analysis: Analysis, sentence: range, place: int) -> bool:
+    """Judge one sentence more strictly, for an edit of the "a" before a word: other languages have an "a" too."""
+    here = slice(sentence.start, sentence.stop)
+    # A strange first word may have been taken for a name, so this goes by the capitals as they are written.
+    flags, votes = analysis.tokens.flags[analysis.source[here]], np.empty(len(sentence), np.int8)
+    flags[analysis.notes[here] & IN_CAPITALS != 0] &= ~np.uint16(CAPITALIZED)
+    _fill_some_votes(votes, analysis.entry[here], flags, analysis.notes[here], _entry_votes(analysis.lexicon))
+    if votes.max() >= _ENGLISH_VOTE:
+        return True
+    own, strange, common = int(votes[place - sentence.start]), int((votes < 0).sum()), int((votes > 1).sum())
+    others = int(votes.sum()) - own
+    return strange <= max(1, common // 2) and (others >= _SURELY_ENGLISH or (others >= 0 and own > 0))
 
 
 def _judged(analysis: Analysis) -> tuple[Mask, Votes]:
@@ -81,6 +96,11 @@ def _fill_votes(votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_v
         within_name = flags[at - 1] & ~flags[at] & flags[at + 1] & CAPITALIZED != 0  # Rio de Janeiro
         is_inside = (flags[at] | flags[at + 1]) & (SENTENCE_START | PUNCTUATION) == 0
         votes[at] = max(votes[at], _RARE_VOTE) if within_name & is_inside else votes[at]
+
+
+@filling_kernel
+def _fill_some_votes(votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_votes: Votes) -> None:
+    _fill_votes(votes, entries, flags, notes, entry_votes)
 
 
 @filling_kernel

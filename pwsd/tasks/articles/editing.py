@@ -11,27 +11,30 @@ from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
 from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
+from pwsd.tasks.articles.countability import before_uncountables
 from pwsd.tasks.articles.fragments import follows_wrapped_article, in_fragment
 from pwsd.tasks.articles.guards import (
-    can_follow_article,
+    doubled_articles,
     editable_phrases,
     indefinite_words,
-    is_letter_before,
     possessives_after_articles,
 )
+from pwsd.tasks.articles.lookalikes import Suspect
 from pwsd.tasks.articles.sound import learned_chances, sounded_words, vowel_chances
 from pwsd.tasks.articles.sound_rules import may_take
+from pwsd.tasks.articles.writing import ONE_OF_TWO
 from pwsd.tasks.base import Request
-from pwsd.text.tokens import PROTECTED
+from pwsd.text.tokens import PROTECTED, SENTENCE_START
 
 # F1 gains from every insertion whose chance is over half the F1 reached.
 RESTORE_THRESHOLD = 0.4
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
 LEAST_SCORED = {"restore": 0.07, "correct": 0.5}
-_SURE_OF_SOUND = 0.85
+_SURE_OF_SOUND, _UNCOUNTABLE_CHANCE = 0.85, 0.8
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 
 Changes = tuple[Longs, Bytes, Floats]  # Words, the article that each gets, and its probability.
+_NO_CHANGES: Changes = np.empty(0, np.int64), np.empty(0, np.uint8), np.empty(0, np.float32)
 
 
 def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], request: Request) -> Changes:
@@ -64,33 +67,68 @@ def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], reque
             known = np.delete(np.arange(len(places)), indefinite[analysis.words.flags[sounded] & PROTECTED != 0])
             places, articles, probability = places[known], articles[known], probability[known]
     changes = places, articles, probability
-    if job == "correct":
-        if len(surplus := possessives_after_articles(analysis, english)):
-            changes = _joined(changes, (surplus, np.zeros(len(surplus), np.uint8), np.ones(len(surplus), np.float32)))
-        changes = _with_sounds_mended(changes, analysis, english, request)
-    return changes
+    return _with_rules(changes, analysis, english, request) if job == "correct" else changes
 
 
-def _with_sounds_mended(changes: Changes, analysis: Analysis, english: Mask, request: Request) -> Changes:
-    """Add the changes between "a" and "an", except where the sound is in doubt or both are accepted."""
-    places = indefinite_words(analysis, english)
-    if not len(places):
-        return changes
+def _with_rules(changes: Changes, analysis: Analysis, english: Mask, request: Request) -> Changes:
+    """Keep the scorer from what only looks like an article, and add what rules find. At one word, the first wins."""
+    table, confidence = request.scorer.table, request.options.confidence
+
+    def suspect(place: int) -> Suspect:
+        return Suspect(analysis, table, place)
+
+    def is_article(place: int) -> bool:
+        return bool(analysis.article[place] not in (A, AN)) or suspect(place).may_be_article()
+
+    if len(changes[0]):
+        kept = [all(map(is_article, _articles_beside(analysis, place))) for place in changes[0].tolist()]
+        changes = changes[0][kept], changes[1][kept], changes[2][kept]
+    doubled = doubled_articles(analysis, english).tolist()
+    doubled = [place for place in doubled if analysis.article[place] == THE or suspect(place).may_be_doubled()]
+    found = [_all_alike(doubled, ONE_OF_TWO, 1), changes]
+    found.append(_all_alike(possessives_after_articles(analysis, english).tolist(), NO_ARTICLE, 1))
+    if len(indefinite := indefinite_words(analysis, english)):
+        if confidence is None or float(confidence) < _UNCOUNTABLE_CHANCE:
+            uncountable = filter(is_article, before_uncountables(analysis, indefinite, table).tolist())
+            found.append(_all_alike(list(uncountable), NO_ARTICLE, _UNCOUNTABLE_CHANCE))
+        found.append(_mended_sounds(analysis, indefinite, request))
+    return _joined(found)
+
+
+def _articles_beside(analysis: Analysis, place: int) -> list[int]:
+    """Return the word itself, and the one after its phrase: the scorer reads "Option a offers" as "Option offers"."""
+    phrases = analysis.phrases
+    after = int(phrases.last[phrases.start.searchsorted(place)]) + 1
+    goes_on = after < len(analysis.words) and not analysis.words.flags[after] & SENTENCE_START
+    return [place, after] if goes_on else [place]
+
+
+def _mended_sounds(analysis: Analysis, places: Longs, request: Request) -> Changes:
+    """Return the changes between "a" and "an", except where the sound is in doubt or both are accepted."""
     sounded, is_an = sounded_words(analysis, places), analysis.article[places] == AN
-    suspects = (np.abs(vowel_chances(analysis, sounded, request) - is_an) > _SURE_OF_SOUND).nonzero()[0]
-    if not len(suspects):
-        return changes
-    places, sounded, is_an = places[suspects], sounded[suspects], is_an[suspects]
-    wrongness = np.abs(learned_chances(analysis, sounded, request) - is_an).astype(np.float32)
-    suspects = (wrongness > _SURE_OF_SOUND).nonzero()[0].tolist()
-    suspects = [index for index in suspects if can_follow_article(analysis, sounded[index])]
-    suspects = [index for index in suspects if not is_letter_before(analysis, places[index])]
-    wrong = [index for index in suspects if not may_take(analysis.words.text(sounded[index]), is_an[index])]
-    if not wrong:
-        return changes
-    return _joined(changes, (places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]))
+    wrongness = np.abs(vowel_chances(analysis, sounded, request) - is_an).astype(np.float32)
+    if not len(suspects := (wrongness > _SURE_OF_SOUND).nonzero()[0]):
+        return _NO_CHANGES
+    is_confirmed = np.abs(learned_chances(analysis, sounded[suspects], request) - is_an[suspects]) > _SURE_OF_SOUND
+    wrong = []
+    for at in suspects[is_confirmed].tolist():
+        suspect = Suspect(analysis, request.scorer.table, int(places[at]))
+        is_wrong = not may_take(analysis.words.text(sounded[at]), is_an[at])
+        if is_wrong and suspect.may_be_article() and suspect.opens_singular():
+            wrong.append(at)
+    return places[wrong], np.where(is_an[wrong], A, AN).astype(np.uint8), wrongness[wrong]
 
 
-def _joined(standing: Changes, more: Changes) -> Changes:
-    places, firsts = np.unique(np.append(standing[0], more[0]), return_index=True)
-    return places, np.append(standing[1], more[1])[firsts], np.append(standing[2], more[2])[firsts]
+def _all_alike(places: list[int], article: int, probability: float) -> Changes:
+    if not places:
+        return _NO_CHANGES
+    return np.array(places), np.full(len(places), article, np.uint8), np.full(len(places), probability, np.float32)
+
+
+def _joined(parts: list[Changes]) -> Changes:
+    parts = [part for part in parts if len(part[0])]
+    if len(parts) < 2:
+        return parts[0] if parts else _NO_CHANGES
+    places, articles, probability = (np.concatenate(column) for column in zip(*parts, strict=True))
+    places, firsts = np.unique(places, return_index=True)
+    return places, articles[firsts], probability[firsts]

@@ -1,25 +1,26 @@
 """Where grammar and layout allow an edit, whatever the scorer thinks."""
 
-import re
-
 import numpy as np
 
 from pwsd.english.analysis import Analysis, WordColumns
 from pwsd.english.phrases import Phrases
-from pwsd.english.stripping import AN, ARTICLE_BITS, IN_TITLE, A
+from pwsd.english.stripping import AN, ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, THE, A
 from pwsd.english.tags import Tag
 from pwsd.kernels.arrays import Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import hashes_of
-from pwsd.text.tokens import CAPITALIZED, PLACEHOLDER, SENTENCE_START
+from pwsd.text.tokens import (
+    ALL_CAPS,
+    CAPITALIZED,
+    DOCUMENT_START,
+    LINE_START,
+    OPENING,
+    PLACEHOLDER,
+    SENTENCE_START,
+    SPACE_BEFORE,
+)
 
-# Before these, "a" is a letter or a variable, and "an" a slip for "and".
-_NEVER_AFTER_ARTICLE = """in into on onto upon at as if of is it its i am are and or either unless until also always
-    equals implies exists our us each every any all he she we you they his her my your their this that these those then
-    so but for from by can could should would had have not there when""".split()  # noqa: SIM905
-_ALSO_ACRONYMS = ("AM", "IT", "OR", "US")
 _POSSESSIVES = hashes_of(["my", "your", "his", "her", "our", "their"])
-_ENDS_OPTION_OR_FORMULA = re.compile(rb"(?:[=/+^\\][Aa]|[ \t]-a)\Z")  # "n/a", "x+a", "the -a option"
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
     np.arange(len(Tag)), [Tag.OPENING, Tag.SYMBOL, Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.ORDINAL, Tag.ADVERB]
@@ -47,23 +48,40 @@ def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
 def possessives_after_articles(analysis: Analysis, english: Mask) -> Longs:
     """Return the words such as "my" in "the my friend"."""
     places = (analysis.tag == Tag.POSSESSIVE_PRONOUN.value).nonzero()[0]
-    places = places[analysis.article_token[places] >= 0]
+    article = analysis.notes[places] & ARTICLE_BITS
+    # "An" is a slip for "and" here, and "a" after a noun is its label.
+    follows_noun = (analysis.tag[places - 1] == Tag.NOUN.value) & (analysis.notes[places] & OPENS_SENTENCE == 0)
+    places = places[(article == THE) | (article == A) & ~follows_noun]
     is_small = analysis.tokens.flags[analysis.source[places]] & CAPITALIZED == 0  # Not "the My Lai massacre".
     return places[is_small & english[places] & np.isin(analysis.words.word[places], _POSSESSIVES)]
 
 
-def is_letter_before(analysis: Analysis, place: int) -> bool:
-    """Whether the "a" before a word belongs to a sign, and so is no article."""
-    end = int(analysis.tokens.end[analysis.article_token[place]])
-    data, offsets = analysis.tokens.batch.texts.data, analysis.tokens.batch.texts.offsets
-    text_start = int(offsets[offsets.searchsorted(end) - 1])
-    return bool(_ENDS_OPTION_OR_FORMULA.search(data[max(end - 3, text_start) : end].tobytes()))
+def doubled_articles(analysis: Analysis, english: Mask) -> Longs:
+    """Return the words after "the the", "An an" and their likes."""
+    tokens = analysis.tokens
+    seconds = (tokens.word[1:] == tokens.word[:-1]).nonzero()[0] + 1
+    if not len(seconds) or not len(analysis.source):
+        return seconds[:0]
+    places = np.minimum(analysis.source.searchsorted(seconds.astype(np.int32)), len(analysis.source) - 1)
+    places = places[(analysis.article_token[places] == seconds) & english[places]]
+    return places[[_is_doubled(analysis, place) for place in places.tolist()]] if len(places) else places
 
 
-def can_follow_article(analysis: Analysis, place: int) -> bool:
-    word = analysis.words.text(place)
-    is_variable = len(word) == 1 and word.islower()
-    return not is_variable and (word if word in _ALSO_ACRONYMS else word.lower()) not in _NEVER_AFTER_ARTICLE
+def _is_doubled(analysis: Analysis, place: int) -> bool:
+    tokens, second = analysis.tokens, int(analysis.article_token[place])
+    first_flags, flags, next_flags = tokens.flags[second - 1 : second + 2].tolist()
+    if flags & DOCUMENT_START or not flags & SPACE_BEFORE or flags & next_flags & LINE_START:
+        return False
+    if flags & SENTENCE_START:  # In plain text, a line that starts a sentence may be a wrapped one.
+        is_wrap = tokens.batch.labels is None and flags & LINE_START
+        if not is_wrap or first_flags & CAPITALIZED or analysis.article[place] != THE:
+            return False
+    if not first_flags & (SPACE_BEFORE | LINE_START) and not tokens.flags[second - 2] & OPENING:  # "n/a a", "-a a"
+        return False
+    if analysis.notes[place] & IN_CAPITALS:
+        return bool(flags & ALL_CAPS)
+    # Not the band The The, nor "an A a year".
+    return not flags & CAPITALIZED and (not first_flags & CAPITALIZED or bool(analysis.notes[place] & OPENS_SENTENCE))
 
 
 @filling_kernel

@@ -34,7 +34,9 @@ _FIRST_PART = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _NO_VOWEL = re.compile(r".[^aeiouy]+$")
 _FORMULA = re.compile(r"(?!Mc)[A-Z][a-z](?:[A-Z]+\b|[A-Z]*\d|-[A-Z][a-z]?\b)")
 # How an English word can begin, for the letters whose names may call for the other article.
-_SAYABLE = re.compile(r"(?:[fhlmnrxy]|f[lr]|rh|s(?:[chklmnptw]|[cp][hlr]|[ht]r|q))[aeiouy]|s[aeiouy]|u[^aeiou]|[aeio]")
+_SAYABLE = re.compile(
+    r"(?:[fhlmnrxy]|f[lr]|rh|s(?:[chklmnptw]|[cp][hlr]|[ht]r|q))[aeiouy]|s[aeiouy]|u[^aeiou]|yt|[aeio]"
+)
 _PREFIXED = re.compile(r"(?:un[^aeiou]|up)[a-z]{3}|un[a-z]{5}")
 _LETTERS_OF_KNOWN_WORD, _LETTERS_OF_ANY_WORD = 5, 8  # From these lengths on, what can be said is not spelled out.
 _SILENT_H = re.compile(r"hour(?!i)|hono(?:u?r)|honest|heir|hors\b|haute?\b")

@@ -27,6 +27,7 @@ from pwsd.text.tokens import (
     TokenColumns,
 )
 
+ONE_OF_TWO = len(ARTICLE_NAMES)  # In place of an article: delete the second of a doubled one.
 _LABELS = Strings.of(ARTICLE_NAMES)
 # A replacement is packed into one number: the article, its case, a space or none, and a letter whose case is swapped.
 _TITLE, _UPPER, _SPACE, _LETTER_SHIFT = 1 << 2, 1 << 3, 1 << 4, 5
@@ -68,12 +69,11 @@ def as_edits(
         start, end, packed, articles, probability = (
             column[made] for column in (start, end, packed, articles, probability)
         )
+    labels = np.where(articles == ONE_OF_TWO, NO_ARTICLE, articles).astype(np.int32)
     distinct = np.array(sorted(set(packed.tolist())), np.int32)
     replacements = Strings.of_bytes([_unpacked(replacement) for replacement in distinct.tolist()])
     replacement = distinct.searchsorted(packed).astype(np.int32)
-    return Annotations(
-        "articles", start, end, articles.astype(np.int32), _LABELS, probability, replacement, replacements
-    )
+    return Annotations("articles", start, end, labels, _LABELS, probability, replacement, replacements)
 
 
 @cache
@@ -142,7 +142,8 @@ def _fill_edits(
     refused = 0
     for edit in range(len(places)):
         word, old, note = source[places[edit]], article_token[places[edit]], notes[places[edit]]
-        new = int(articles[edit])
+        is_doubled = articles[edit] == ONE_OF_TWO
+        new = NO_ARTICLE if is_doubled else int(articles[edit])
         letter, letter_end = 0, 0
         if note & OPENS_SENTENCE and not note & IN_CAPITALS and not flags[word] & PUNCTUATION:
             letter, letter_end = _first_letter(data, int(start[word]), int(end[word]))
@@ -171,7 +172,7 @@ def _fill_edits(
                 new = _NO_EDIT
             elif hands_on_capital and letter:
                 new, last = letter << _LETTER_SHIFT, letter_end
-        if _seems_to_double(data, start, end, flags, word if old < 0 else old, word):
+        if not is_doubled and _seems_to_double(data, start, end, flags, word if old < 0 else old, word):
             new = _NO_EDIT
         edits.start[edit], edits.end[edit], edits.packed[edit] = first, last, new
         refused += new == _NO_EDIT
