@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from pwsd.annotating.agreement import in_agreement
 from pwsd.annotating.documents import annotate_documents
 from pwsd.annotating.rewrite import in_text_order, select, without_clashes
 from pwsd.annotating.terms import away_from_terms
@@ -24,6 +25,7 @@ from pwsd.tasks.settings import JobOptions
 from pwsd.tasks.spec import Job
 from pwsd.text.context import context_after
 from pwsd.text.tokenizer import tokenize
+from pwsd.text.tokens import Tokens
 
 PIECE_BYTES = 1 << 20  # Work on a text takes some 40 times its size, and slows down beyond the processor's cache.
 _LINE_END, _PARAGRAPH_END = re.compile(rb"\n"), re.compile(rb"\n[ \t\r]*\n")
@@ -73,17 +75,23 @@ class Annotator:
         tokens = tokenize(batch)
         settled: list[Annotations] = []
         for job, task in self.steps:
-            found = self.models[task].task.annotate(
-                tokens, Request(job.name, self.scorers[task], self.options, self._consult)
-            )
+            found = self._run(job, task, tokens)
             if batch.context:
                 found = select(found, slice(found.start.searchsorted(batch.context), None))
             if job.edits and self.options.leave:
                 found = away_from_terms(found, batch.texts, self.options.leave, batch.wrapped)
             if job.edits and settled:
                 settled, found = without_clashes(settled, found)
+                for at, step in enumerate(self.steps[: len(settled)]):
+                    if step[1] != task:
+                        settled[at] = in_agreement(tokens, settled[at], found, partial(self._run, *step))
             settled.append(found)
         return settled
+
+    def _run(self, job: Job, task: str, tokens: Tokens) -> Annotations:
+        return self.models[task].task.annotate(
+            tokens, Request(job.name, self.scorers[task], self.options, self._consult)
+        )
 
     def _consult(self, job: str, texts: Strings) -> Annotations:
         [(_, task), *_] = _steps([job], self.models)
