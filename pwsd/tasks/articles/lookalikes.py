@@ -17,7 +17,16 @@ from pwsd.kernels.strings import hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.countability import is_counted, takes_two_objects
 from pwsd.tasks.articles.sound import sounded_words
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, SENTENCE_START, SPACE_BEFORE
+from pwsd.text.tokens import (
+    ALL_CAPS,
+    CAPITALIZED,
+    HAS_DIGIT,
+    HYPHENATED,
+    PLACEHOLDER,
+    PROTECTED,
+    SENTENCE_START,
+    SPACE_BEFORE,
+)
 
 _ENDS_OPTION_OR_FORMULA = re.compile(rb"(?:[=/+^\\][Aa]|[ \t]-a)\Z")  # "n/a", "x+a", "the -a option"
 _COLUMN_GAP = b"   "
@@ -180,7 +189,7 @@ class Suspect:
         """Return where the phrase that ends at a noun starts, if it has an article or another determiner."""
         at = last
         while self._tag(at) in _SINGULARS | _PLURALS | _ADJECTIVES:
-            if self.analysis.article[at]:
+            if self.analysis.article[at] or self.analysis.words.word[at] == PLACEHOLDER:  # It may stand for one.
                 return at
             at -= 1
         return at if self._tag(at) in _DETERMINERS else None
