@@ -6,9 +6,11 @@ operations are written in LLVM's terms, through `numba.extending`.
 Kernels call each without its first argument, the typing context. Arrays are contiguous and indices flat and unchecked.
 """
 
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import llvmlite.binding
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
@@ -16,6 +18,10 @@ from numpy.typing import NDArray
 
 LANES, SHORT_LANES = 32, 64  # In a vector of float32, and in one of int16.
 DOT_ROWS = 4
+# With AVX2's 16 registers, only two vectors of sums and their operands fit.
+_CHOSEN_FEATURES = os.environ.get("NUMBA_CPU_FEATURES")
+_FEATURES = llvmlite.binding.get_host_cpu_features().flatten() if _CHOSEN_FEATURES is None else _CHOSEN_FEATURES
+SUMS_IN_REGISTERS = 2 if "+avx2" in _FEATURES and "+avx512f" not in _FEATURES else 4
 CACHE_LINE, CHUNK = 64, 16  # In bytes.
 _HIGHEST_BYTE = 127
 

@@ -47,7 +47,7 @@ class Descent:
         """
         ends = np.cumsum([layer.size for layer in start.layers])
         # Weights, gradient and Adam's two averages, each flat so that one call steps all layers.
-        self._state = np.zeros((4, ends[-1]), np.float32)
+        self._state = aligned(np.zeros((4, ends[-1]), np.float32))
         self._state[0] = np.concatenate([layer.ravel() for layer in start.layers])
         layers, self._gradients = (
             [part.reshape(layer.shape) for part, layer in zip(np.split(flat, ends[:-1]), start.layers, strict=True)]

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from pwsd.kernels.arrays import Floats, Ints
 from pwsd.kernels.jit import filling_kernel
-from pwsd.kernels.simd import CACHE_LINE, LANES, add_scaled, at_least, load, prefetch, store
+from pwsd.kernels.simd import CACHE_LINE, LANES, SUMS_IN_REGISTERS, add_scaled, at_least, load, prefetch, store
 
 Vectors = NDArray[np.float32] | NDArray[np.int8]
 _SITES_AHEAD = 3
@@ -31,8 +31,8 @@ def _product(
 ) -> None:
     rows, width = out.shape
     step = width if len(start) > 1 else 0
-    for row0 in range(0, rows, 4):
-        # Four rows at a time keep the processor's multipliers busy. Past the end, the last row stands in.
+    for row0 in range(0, rows, SUMS_IN_REGISTERS):
+        # Several rows at a time keep the processor's multipliers busy. Past the end, the last row stands in.
         row1, row2, row3 = min(row0 + 1, rows - 1), min(row0 + 2, rows - 1), min(row0 + 3, rows - 1)
         for column in range(0, width, LANES):
             sum0, sum1 = load(start, row0 * step + column), load(start, row1 * step + column)
@@ -45,8 +45,9 @@ def _product(
                 sum3 = add_scaled(sum3, left[np.uint64(row3 * row_step + at)], lanes)
             store(out, row0 * width + column, at_least(sum0, floor))
             store(out, row1 * width + column, at_least(sum1, floor))
-            store(out, row2 * width + column, at_least(sum2, floor))
-            store(out, row3 * width + column, at_least(sum3, floor))
+            if SUMS_IN_REGISTERS > 2:  # Otherwise the compiler drops these two sums.
+                store(out, row2 * width + column, at_least(sum2, floor))
+                store(out, row3 * width + column, at_least(sum3, floor))
 
 
 def summed_vectors(bias: Floats, vectors: Vectors, scale: np.float32, chosen: Ints) -> Floats:

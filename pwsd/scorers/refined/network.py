@@ -32,7 +32,7 @@ class Network:
 
     @classmethod
     def of(cls, learned: Learned, labels: int) -> Network:
-        layers = [learned[name] for name in sorted(learned) if name.startswith("layer_")]
+        layers = [aligned(learned[name]) for name in sorted(learned) if name.startswith("layer_")]
         return cls(aligned(learned["vectors"]), learned["vector_scales"][0], layers, labels)
 
     def activations(self, chosen: Ints, codes: Codes) -> list[Floats]:
