@@ -1,5 +1,6 @@
 """Make `capitals.npz`: a logistic regression that tells which words keep their capital after an article."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import click
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from pwsd.english.analysis import Analysis, analyse
@@ -26,11 +28,12 @@ from pwsd.text.tokens import (
     STARTS,
 )
 from recipes.command import Recipe, data_option, output_option, wikipedia_option
-from recipes.corpus import Part, corpus_files, tokenized
+from recipes.corpus import Part, all_genres, tokenized
 from recipes.editions import add_editions, npz
 
+_WIKIPEDIA_FILES = 6
 _PRIOR_VARIANCE = 0.2  # Of each weight.
-_TOLERANCE = 1e-6  # It bounds the mean gradient, to which a rare word adds little.
+_PASSES = 15
 _OPENING_IMPORTANCE = 2.0
 # An encyclopedia's documents open with a name. Users' texts do not, so paragraphs and sentences count as documents too.
 _IMPORTANCE_OF_CUTS = {LINE_START: 0.5, SENTENCE_START: 1.0}
@@ -60,8 +63,11 @@ def fit(features: Ints, has_capital: Mask, importance: Floats) -> Doubles:
     starts = np.arange(0, features.size + 1, features.shape[1], dtype=np.int32)
     matrix = csr_array((np.ones(features.size), features.ravel(), starts), (len(features), WEIGHT_COUNT), copy=True)
     matrix.sum_duplicates()  # Two features of an example may share a hash.
-    regression = LogisticRegression(alpha=1 / _PRIOR_VARIANCE, fit_intercept=False, solver="newton-cg", tol=_TOLERANCE)
-    return regression.fit(matrix, has_capital, importance).coef_[0]
+    regression = LogisticRegression(
+        alpha=1 / _PRIOR_VARIANCE, fit_intercept=False, solver="sag", tol=0, max_iter=_PASSES, random_state=0
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Further passes gain nothing.
+        return regression.fit(matrix, has_capital, importance).coef_[0]
 
 
 def train_capitals(parts: Sequence[Part]) -> NDArray[np.int8]:
@@ -79,7 +85,7 @@ def train_capitals(parts: Sequence[Part]) -> NDArray[np.int8]:
 @output_option(LANGUAGE_FOLDER)
 def main(data: Path, wikipedia_files: int, output: Path) -> None:
     """Learn which words keep their capital after an article, with the current lexicon."""
-    weights = train_capitals([Part.read(path) for path in corpus_files(data, wikipedia_files)])
+    weights = train_capitals([Part.read(path) for path in all_genres(data, min(wikipedia_files, _WIKIPEDIA_FILES))])
     add_editions({"capitals.npz": npz({"weights": weights}, compressed=True)}, output)
 
 

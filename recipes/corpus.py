@@ -15,7 +15,11 @@ from pwsd.text.tokens import Tokens
 WIKIPEDIA_FILES = 12
 
 
-# The files are named one by one: the folder also holds genres that no bundled artefact credits.
+_GENRES = """fiction-01 fiction-02 forum-01 government-01 news-01 stories-01 technical-01 technical-02 textbook-01
+    textbook-02"""
+
+
+# The files are named one by one, so that no artefact learns from a file that its card does not credit.
 def wikipedia(data: Path, count: int) -> list[Path]:
     return [data / "corpus" / f"wikipedia-{number:02}.jsonl.zst" for number in range(count)]
 
@@ -24,8 +28,16 @@ def everyday(data: Path) -> list[Path]:
     return [data / "corpus" / f"{name}-00.jsonl.zst" for name in ("oanc", "state-of-the-union")]
 
 
+def genres(data: Path) -> list[Path]:
+    return [data / "corpus" / f"{name}.jsonl.zst" for name in _GENRES.split()]
+
+
 def corpus_files(data: Path, wikipedia_files: int) -> list[Path]:
     return [*everyday(data), *wikipedia(data, wikipedia_files)]
+
+
+def all_genres(data: Path, wikipedia_files: int) -> list[Path]:
+    return [*genres(data), *corpus_files(data, wikipedia_files)]
 
 
 def read_texts(path: Path) -> Iterator[str]:

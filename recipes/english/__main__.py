@@ -12,7 +12,7 @@ from pwsd.english.network import CASES, Network
 from pwsd.english.vectors import TAG_LANES
 from pwsd.formats.language import LANGUAGE_FOLDER
 from recipes.command import Recipe, data_option, output_option, wikipedia_option
-from recipes.corpus import Part, everyday, tokenized, wikipedia
+from recipes.corpus import Part, everyday, genres, tokenized, wikipedia
 from recipes.editions import add_editions, npz
 from recipes.english.classes import with_classes
 from recipes.english.distil import Examples, teacher_windows, train_network, train_teacher
@@ -20,9 +20,9 @@ from recipes.english.inflection import with_base_forms
 from recipes.english.treebank import TRAINING_PART, Treebank
 from recipes.english.vocabulary import choose_entries, with_capitals
 
-_EVERYDAY_WEIGHT = 3  # An encyclopedia has little everyday prose, so what there is counts for more.
+_EVERYDAY_WEIGHT = 2  # In the lexicon. Most of the text is an encyclopedia, so the rest counts for more.
 _TREEBANK_WEIGHT = 6
-_WIKIPEDIA_FILES_FOR_TAGGER = 5
+_WIKIPEDIA_FILES_FOR_LEXICON, _WIKIPEDIA_FILES_FOR_TAGGER = 8, 3
 
 
 def train_lexicon(parts: Sequence[Part], seed: int) -> Lexicon:
@@ -35,7 +35,8 @@ def train_tagger(lexicon: Lexicon, treebank: Treebank, parts: Sequence[Part], se
     teacher = train_teacher(lexicon, treebank, random)
     examples = [Examples.of(lexicon, treebank.tokens, treebank.tags, treebank.targets())] * _TREEBANK_WEIGHT
     for tokens, weight in tokenized(parts):
-        examples += [Examples.of(lexicon, tokens, *teacher.predict(teacher_windows(lexicon, tokens)))] * weight
+        labelled = Examples.of(lexicon, tokens, *teacher.predict(teacher_windows(lexicon, tokens)))
+        examples += [labelled.with_imperatives(random)] * weight
     tag_counts = np.zeros((len(lexicon.keys), TAG_LANES), np.int64)
     for part in examples:
         np.add.at(tag_counts.ravel(), part.forms // CASES * TAG_LANES + part.tags, 1)
@@ -50,10 +51,11 @@ def train_tagger(lexicon: Lexicon, treebank: Treebank, parts: Sequence[Part], se
 def main(data: Path, wikipedia_files: int, seed: int, output: Path) -> None:
     """Learn the lexicon and the tagger from the corpus and the treebank."""
     treebank = Treebank.read(data / TRAINING_PART)
-    formal = [Part.read(path) for path in wikipedia(data, wikipedia_files)]
-    informal = [Part.read(path, _EVERYDAY_WEIGHT) for path in everyday(data)]
+    formal = [Part.read(path) for path in wikipedia(data, min(wikipedia_files, _WIKIPEDIA_FILES_FOR_LEXICON))]
+    informal = [Part.read(path, _EVERYDAY_WEIGHT) for path in [*everyday(data), *genres(data)]]
     lexicon = train_lexicon([*formal, *informal, Part(treebank.tokens.batch.texts, _TREEBANK_WEIGHT)], seed)
-    lexicon, network = train_tagger(lexicon, treebank, [*formal[:_WIKIPEDIA_FILES_FOR_TAGGER], *informal], seed)
+    tagged = [Part(part.texts) for part in [*formal[:_WIKIPEDIA_FILES_FOR_TAGGER], *informal]]
+    lexicon, network = train_tagger(lexicon, treebank, tagged, seed)
     add_editions({"lexicon.npz": npz(asdict(lexicon)), "tagger.npz": npz(asdict(network))}, output)
 
 

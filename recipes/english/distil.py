@@ -13,6 +13,7 @@ from pwsd.english.lexicon import Lexicon
 from pwsd.english.lookup import FINE_CLASSES
 from pwsd.english.network import CASES, FIRST_OWN_ROW, Network
 from pwsd.english.stripping import ARTICLE_BITS, OPENS_SENTENCE, strip_articles
+from pwsd.english.tags import Tag
 from pwsd.english.vectors import FOLLOWS_ARTICLE, LOGIT_SCALE, OUTPUT_SHIFT, STARTS_PHRASE, TAG_LANES
 from pwsd.kernels.arrays import Bytes, Flags, Floats, Ints, Longs
 from pwsd.text.tokens import CAPITALIZED, SENTENCE_START, Tokens
@@ -20,7 +21,8 @@ from recipes.english.learner import Learner, Schedule
 from recipes.english.treebank import Treebank
 from recipes.english.windows import Windows, forms_of
 
-_OWN_ROWS = 3_600
+_OWN_ROWS = 5_000
+_SHARE_MADE_IMPERATIVE = 0.2
 _TEACHER = Schedule(epochs=6, batch_size=1024, learning_rate=0.06, dropout=0.35)
 _STUDENT = Schedule(epochs=1, batch_size=4096, learning_rate=0.12)
 
@@ -43,6 +45,12 @@ class Examples:
         targets[:, STARTS_PHRASE] = np.maximum(targets[:, STARTS_PHRASE], targets[:, FOLLOWS_ARTICLE])
         flags = stripped.words.flags.copy()
         return cls(forms_of(entries, flags), flags, tags[stripped.source], targets)
+
+    def with_imperatives(self, random: np.random.Generator) -> Examples:
+        """Open a sentence at some verbs after "to" or an auxiliary, as few verbs open one in any corpus."""
+        follows = np.isin(np.roll(self.tags, 1), [Tag.TO, Tag.AUXILIARY]) & (self.tags == Tag.VERB)
+        opens = follows & (random.random(len(follows)) < _SHARE_MADE_IMPERATIVE)
+        return replace(self, flags=self.flags | opens * np.uint16(SENTENCE_START))
 
 
 def teacher_windows(lexicon: Lexicon, tokens: Tokens) -> Windows:

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from pwsd.formats.files import read_input
-from recipes.corpus import corpus_files
+from recipes.corpus import all_genres
 from recipes.english.treebank import TRAINING_PART
 
 
@@ -27,7 +27,7 @@ def small_data(data_dir, tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     for name in ("corpus", "syntax", "numbers"):
         (folder / name).mkdir()
-    for path in corpus_files(data_dir, 1):
+    for path in all_genres(data_dir, 1):
         text = read_input(path)
         (folder / "corpus" / path.name).write_bytes(zstd.compress(text[: text.index(b"\n", 300_000) + 1]))
     sentences = read_input(data_dir / TRAINING_PART).split(b"\n\n")
