@@ -13,7 +13,7 @@ class NetworkInputs:
 
     counted: Features  # By their counts.
     embedded: Features  # By a learned vector for each frequent value.
-    distant: Features = ()  # Those of `embedded` that a sentence on its own lacks.
+    distant: Features = ()  # Those of both that a sentence on its own lacks.
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from pwsd.tasks.base import Task
 from pwsd.text.tokenizer import tokenize
 
 # Past this, more text improves the counts but hardly the network, and the time to fit it stops growing.
-MOST_FITTED_SITES = 30_000_000
+MOST_FITTED_SITES = 32_000_000
 
 StoredPassage = tuple[str, dict[str, Any]]  # The prefix of a piece's files, and what `PassageWriter` noted.
 

@@ -21,7 +21,7 @@ from pwsd.scorers.refined.network import Network, Vocabulary
 from pwsd.system.memory import release_free_memory
 
 _PASSES = 2  # With more, the vectors learn the sites by heart.
-_MOST_VECTORS, _MIN_VECTOR_COUNT = 80_000, 20
+_MOST_VECTORS, _MIN_VECTOR_COUNT = 120_000, 20
 _SITES_FOR_THE_VOCABULARY = 1_000_000
 _SHUFFLED_SITES = 160_000
 _BATCH_SITES = 512
@@ -80,7 +80,9 @@ def descend(
     """Pass over the passages, and add to each entry's importance."""
     table, inputs, vocabulary, passages = course.table, course.inputs, course.vocabulary, course.passages
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
-    distant = np.array([inputs.embedded.index(feature) for feature in inputs.distant], np.int32)
+    distant, distant_counted = (
+        np.flatnonzero([feature in inputs.distant for feature in group]) for group in (inputs.embedded, inputs.counted)
+    )
 
     def prepare(passage: Passage) -> tuple[Ints, Codes, Ints, Ints]:
         sites = passage.read()
@@ -93,7 +95,8 @@ def descend(
     seen, size = 0, sum(passage.size for passage in passages)
     schedule = [passages[place] for _ in range(_PASSES) for place in random.permutation(len(passages))]
     for chosen, codes, gold, entries in made_ahead(prepare_all, _rounds(schedule, _SHUFFLED_SITES)):
-        chosen[np.ix_(np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), distant)] = distant
+        alone = np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT)
+        chosen[np.ix_(alone, distant)], codes[np.ix_(alone, distant_counted)] = distant, 0
         for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
             done = (seen := seen + len(batch)) / (_PASSES * size)
             learning_rate = max(min(done / _WARM_UP_SHARE, 1 - done), 0)

@@ -5,9 +5,11 @@ from itertools import product
 import numpy as np
 
 from pwsd.english.analysis import Analysis
-from pwsd.kernels.arrays import Flags, Floats, Hashes, Ints
+from pwsd.english.phrases import Phrases
+from pwsd.kernels.arrays import Bytes, Flags, Floats, Hashes, Ints
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.strings import Strings, hashes_of
+from pwsd.tasks.articles.style import STYLE_PARTS, fill_style
 from pwsd.tasks.articles.surroundings import (
     DOCUMENT_FIRST,
     MENTION,
@@ -23,7 +25,7 @@ from pwsd.tasks.articles.surroundings import (
 from pwsd.text.tokens import CAPITALIZED, HYPHENATED, LINE_START, TokenColumns
 
 _SIZES = ("1-WORD", "2-WORDS", "3-WORDS", "LONG")
-_ARTICLE_STEPS = 16
+_ARTICLE_STEPS, _RIVAL_STEPS = 16, 7
 _SAME = ("", "SAME-FORM"), ("", "SAME-BEFORE"), ("", "SAME-AFTER")
 # A trait's value has one name from each of its parts, and is numbered with a digit for each, the first the highest.
 _PARTS = {
@@ -39,6 +41,8 @@ _PARTS = {
     "seen-as": (*_SAME, ("SMALL", "CAPITAL")),
     "first-seen": (("NEW", "NEAR", "FAR"), ("", "SAME-AFTER")),
     "document": (("OPENING", "EARLY", "MIDDLE", "LATE"), ("", "PERSONAL")),
+    "rivals": tuple(tuple(f"{side}-{step}" for step in range(_RIVAL_STEPS)) for side in ("EARLIER", "LATER")),
+    **STYLE_PARTS,
 }
 _CLAUSE, _FRAGMENT, _HEADING = range(3)
 _NEW, _THIS_SENTENCE, _EARLIER_SENTENCE = range(3)
@@ -47,7 +51,7 @@ TRAITS = tuple(_PARTS)
 _VALUES = [[f"<{','.join(filter(None, names))}>" for names in product(*parts)] for parts in _PARTS.values()]
 TRAIT_NAMES = Strings.of(name for names in _VALUES for name in names)
 _HASHES = np.array([np.resize(hashes_of(names), max(map(len, _VALUES))) for names in _VALUES])
-_SHAPE, _FINDER, _SENTENCE, _SEEN, _SEEN_AS, _FIRST_SEEN, _DOCUMENT = range(len(TRAITS))
+_SHAPE, _FINDER, _SENTENCE, _SEEN, _SEEN_AS, _FIRST_SEEN, _DOCUMENT, _RIVALS, _FIRST_OF_STYLE = range(9)
 _NEAR, _MIDWAY, _PERSONAL_REACH, _EARLY, _MIDDLE = 40, 150, 100, 3, 12  # In words.
 _LIKELY, _SURE = 0.5, 0.9
 
@@ -56,7 +60,9 @@ def fill_traits(
     values: Hashes, analysis: Analysis, around: Surroundings, first: Ints, head: Ints, chances: Floats
 ) -> None:
     """Fill [trait, site]. `chances` holds the finder's two probabilities: of an article, and of a phrase."""
-    _fill_traits(values, first, head, chances, around.places, analysis.words.columns)
+    _fill_traits(values[:_RIVALS], first, head, chances, around.places, analysis.words.columns)
+    _fill_rivals(values[_RIVALS], first, head, analysis.phrases, np.zeros((2, len(analysis.words)), np.uint8))
+    fill_style(values[_FIRST_OF_STYLE:], _HASHES[_FIRST_OF_STYLE:], first, around.places, analysis.columns)
 
 
 @inline
@@ -143,3 +149,19 @@ def _fill_traits(values: Hashes, firsts: Ints, heads: Ints, chances: Floats, pla
         if in_reach(mention, first, start):
             distance, same_after = 1 + (first - mention > _NEAR), _same_neighbour(word, places, mention, first, 1)
             values[_FIRST_SEEN, site] = _HASHES[_FIRST_SEEN, _then_bit(distance, same_after)]
+
+
+@filling_kernel
+def _fill_rivals(values: Hashes, firsts: Ints, heads: Ints, phrases: Phrases, steps: Bytes) -> None:
+    """Tell how likely an article is at an earlier word whose phrase reaches here, and at a later word of this one."""
+    opening, reaching = steps[0], steps[1]
+    for phrase in range(len(phrases.start)):
+        start = phrases.start[phrase]
+        opening[start] = step = 1 + int(np.sqrt(phrases.confidence[phrase]) * (_RIVAL_STEPS - 1.01))
+        for at in range(start + 1, phrases.head[phrase] + 1):
+            reaching[at] = max(reaching[at], step)
+    for site in range(len(firsts)):
+        later = 0
+        for at in range(firsts[site] + 1, heads[site] + 1):
+            later = max(later, opening[at])
+        values[site] = _HASHES[_RIVALS, reaching[firsts[site]] * _RIVAL_STEPS + later]
