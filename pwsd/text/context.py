@@ -15,8 +15,8 @@ def context_after(text: bytes, wrapped: bool) -> bytes:
 
     They are the last lines of the open document, after the first line of any code fence that is open there.
     """
-    # A wrapped line can begin within a sentence, so keep a margin before the bytes that count.
-    wanted = len(text) - LOOK_BACK_BYTES * (2 if wrapped else 1)
+    # Evidence rests on evidence of its own. A wrapped line can begin within a sentence, and needs a margin too.
+    wanted = len(text) - LOOK_BACK_BYTES * (3 if wrapped else 2)
     cut = len(text)
     while cut > max(wanted, 0):
         line_start = text.rfind(b"\n", 0, cut - 1) + 1

@@ -36,4 +36,4 @@ def test_lines_with_their_context_give_the_tokens_of_the_whole(lines):
 def test_context_is_the_end_of_the_open_document():
     assert context_after(b"one\n\ntwo\nthree\n", wrapped=False) == b"two\nthree\n"
     assert context_after(b"one\n\n", wrapped=False) == b""
-    assert LOOK_BACK_BYTES <= len(context_after(b"a line\n" * 5000, wrapped=False)) < LOOK_BACK_BYTES + 7
+    assert 0 <= len(context_after(b"a line\n" * 5000, wrapped=False)) - 2 * LOOK_BACK_BYTES < 7

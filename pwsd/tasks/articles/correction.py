@@ -1,39 +1,62 @@
 """Weigh the scorer's opinion against the writer's own choice, as a noisy channel."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pwsd.english.analysis import Analysis, WordColumns
 from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import ARTICLE_BITS, THE
 from pwsd.english.tags import Tag
-from pwsd.kernels.arrays import Doubles, Flags, Floats, Ints, Longs, Mask
+from pwsd.kernels.arrays import Doubles, Floats, Hashes, Longs, Mask
 from pwsd.kernels.jit import filling_kernel, inline
-from pwsd.tasks.articles.choices import KIND_OF_ARTICLE, NONE
+from pwsd.tasks.articles.choices import INDEFINITE, KIND_OF_ARTICLE, NONE
+from pwsd.tasks.articles.guards import THERE
 from pwsd.tasks.articles.reach import paragraph_flag, reach
-from pwsd.text.tokens import CAPITALIZED
+from pwsd.text.tokens import CAPITALIZED, SENTENCE_START
 
 DEFAULT_CONFIDENCE = 0.5
+LEAST_EXPECTED = 0.3  # Where the finder gives an article a lower chance, none is missed.
 # [written, meant], in the order none, a/an, the: a learner's odds of that slip, against writing what was meant.
-SLIP_ODDS = np.array([[0, 0.03, 0.06], [0.01, 0, 0.003], [0.13, 0.003, 0]])
-# The odds shrink for a careful writer, and where any writer knows more than the scorer: at a name, or a lone noun.
-_CAREFUL_FACTOR, _NAME_FACTOR, _LONE_NOUN_FACTOR = 0.1, 0.1, 0.5
-_CONFIDENCE_STEPS = 64
+SLIP_ODDS = np.array([[0, 0.04, 0.06], [0.01, 0, 0.003], [0.2, 0.01, 0]])
+# After "there is", a counted noun needs "a", whoever wrote it.
+_ODDS_AFTER_THERE = 0.3
+# The odds shrink where any writer knows more than the scorer: at names, at rare words, and where it finds no noun.
+_NAME_FACTOR, _RARE_FACTOR, _NO_NOUN_FACTOR = 0.1, 0.3, 0.2
+_SERIES_FACTOR = 0.1
+# These are [without an article, with one].
+_CAREFUL_FACTORS = (0.01, 0.003)
+_LEARNER_LOG_ODDS = (-4.5, -5.5)
+_LOG_ODDS_OF_SHORT_TEXT = (0.5, -2.5)  # A sentence or two cannot show a writer's care.
+_PHRASES_OF_SHORT_TEXT = 6
+
+_CHANCE_STEPS = 64
 _PLAINLY_EXPECTED = 0.7
 _TAKES_NO_A = np.isin(np.arange(len(Tag)), [Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME])
+_NOUN, _BE = int(Tag.NOUN), int(Tag.BE)
+_NOUNS = sum(1 << tag for tag in (Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME))
+_LINKS = 1 << Tag.COMMA | 1 << Tag.CONJUNCTION
 
 
 def _learner_evidence() -> Doubles:
-    """Return [has an article, the finder's confidence in one]: the log-odds that a phrase adds for a learner."""
+    """Return [has an article, the chance of one]: the log-odds that a phrase adds for a learner."""
     omits, adds = 0.08, 0.055  # A learner's shares of articles left out, and of bare phrases given one.
-    # No one phrase may say much, so the finder is doubted. The weight and the shift make up for that on the whole.
-    doubt, weight, shift = 0.2, 3, 0.03
-    careful = np.linspace(0, 1, _CONFIDENCE_STEPS + 1)
+    # No one phrase may say much, so the chance is doubted. The weight and the shift make up for that on the whole.
+    doubt, weight, shift = 0.2, 3, 0.04
+    careful = np.linspace(0, 1, _CHANCE_STEPS + 1)
     learner = careful * (1 - omits) + (1 - careful) * adds
     chances = np.array([[1 - learner, learner], [1 - careful, careful]]) + doubt
     return weight * np.log(chances[0] / chances[1]) + shift
 
 
 _EVIDENCE = _learner_evidence()
+
+
+class _Known(NamedTuple):
+    expected: Floats  # The chance of an article at each phrase: the scorer's if it was asked, or else the finder's.
+    is_common: Mask  # By entry of the lexicon.
+    keys: Hashes
+    paragraph_start: int
 
 
 def is_plainly_definite(analysis: Analysis, phrases: Longs) -> Mask:
@@ -49,59 +72,122 @@ def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: fl
 
     Where no slip could reach the chance `least`, what is written is taken as meant.
     """
-    meant, paragraph_start = np.zeros_like(chances), paragraph_flag(analysis.words.batch)
-    _fill_meant(meant, phrases, chances, least, analysis.phrases, analysis.columns, paragraph_start)
+    meant, expected, lexicon = np.zeros_like(chances), analysis.phrases.confidence.copy(), analysis.lexicon
+    expected[phrases] = 1 - chances[:, NONE]
+    known = _Known(expected, lexicon.is_common, lexicon.keys, paragraph_flag(analysis.words.batch))
+    _fill_meant(meant, phrases, chances, least, analysis.phrases, analysis.columns, known)
     return meant
 
 
 @inline
-def _phrase_factor(phrase: int, has_article: bool, starts: Ints, heads: Ints, is_phrase: Floats, flags: Flags) -> float:
+def _is_common(phrase: int, found: Phrases, words: WordColumns, known: _Known) -> bool:
+    is_common = True
+    for at in found.start[phrase], found.head[phrase]:
+        is_common &= known.is_common[words.entry[at]] and known.keys[words.entry[at]] == words.word[at]
+    return is_common
+
+
+@inline
+def _goes_on_with_series(phrase: int, found: Phrases, words: WordColumns) -> bool:
+    """As in "the hops, the yeast, and the malt", where one article calls for the next."""
+    start = at = found.start[phrase] + 0
+    while not words.flags[at] & SENTENCE_START and _LINKS >> words.tag[at - 1] & 1:
+        at -= 1
+    article, has_like = words.notes[start] & ARTICLE_BITS, False
+    while article and at < start and phrase > 0 and found.last[phrase - 1] == at - 1:
+        phrase -= 1
+        has_like |= words.notes[found.start[phrase]] & ARTICLE_BITS == article
+    return has_like
+
+
+@inline
+def _trust(phrase: int, found: Phrases, words: WordColumns, known: _Known) -> float:
     """Return how far the scorer can be trusted at a phrase.
 
     It sees no articles. So where "stopped the looting" seems to hold no noun phrase, or "Mix the syrup" to be all one,
     it answers another question.
     """
-    if phrase > 0 and heads[phrase - 1] >= starts[phrase] and is_phrase[phrase - 1] > 0.5:
+    head = found.head[phrase]
+    if phrase > 0 and found.head[phrase - 1] >= found.start[phrase] and found.phrase_probability[phrase - 1] > 0.5:
         return 0.0
-    factor = is_phrase[phrase] * (_NAME_FACTOR if flags[heads[phrase]] & CAPITALIZED else 1.0)
-    return factor * (_LONE_NOUN_FACTOR if has_article and heads[phrase] == starts[phrase] else 1.0)
+    factor = found.phrase_probability[phrase] * (_NAME_FACTOR if words.flags[head] & CAPITALIZED else 1.0)
+    factor *= _SERIES_FACTOR if _goes_on_with_series(phrase, found, words) else 1.0
+    factor *= 1.0 if _NOUNS >> words.tag[head] & 1 else _NO_NOUN_FACTOR
+    return factor * (1.0 if _is_common(phrase, found, words, known) else _RARE_FACTOR)
+
+
+@inline
+def _phrases_in_reach(phrase: int, found: Phrases, words: WordColumns, known: _Known) -> tuple[int, int]:
+    first_word, end_word = reach(int(found.start[phrase]), known.paragraph_start, words.start, words.flags)
+    first = end = phrase
+    while first > 0 and found.start[first - 1] >= first_word:
+        first -= 1
+    while end < len(found.start) and found.start[end] < end_word:
+        end += 1
+    return first, end
+
+
+@inline
+def _learner_chance(first: int, end: int, has_article: int, found: Phrases, words: WordColumns, known: _Known) -> float:
+    """Judge the writer by how often some phrases surprise the scorer, where it knows their words."""
+    log_odds = (_LOG_ODDS_OF_SHORT_TEXT if end - first <= _PHRASES_OF_SHORT_TEXT else _LEARNER_LOG_ODDS)[has_article]
+    for phrase in range(first, end):
+        is_written = words.notes[found.start[phrase]] & ARTICLE_BITS != 0
+        tells = (is_written or found.confidence[phrase] >= LEAST_EXPECTED) and _is_common(phrase, found, words, known)
+        if tells and not words.flags[found.head[phrase]] & CAPITALIZED:
+            log_odds += _EVIDENCE[int(is_written), round(known.expected[phrase] * _CHANCE_STEPS)]
+    return 1 / (1 + np.exp(-log_odds))
+
+
+@inline
+def _is_used_as_name(phrase: int, first: int, end: int, found: Phrases, words: WordColumns) -> bool:
+    """Whether a lone noun stands bare more than once, as a variable or a command does."""
+    uses = 0
+    for other in range(first, end):
+        at = found.start[other]
+        is_bare = found.head[other] == at and words.notes[at] & ARTICLE_BITS == 0
+        uses += (
+            is_bare and found.confidence[other] >= LEAST_EXPECTED and words.word[at] == words.word[found.start[phrase]]
+        )
+    return uses > 1 and found.head[phrase] == found.start[phrase]
+
+
+@inline
+def _follows_there_is(phrase: int, found: Phrases, words: WordColumns) -> bool:
+    """As in "there is", "is there" and "there will be"."""
+    at = start = found.start[phrase] + 0
+    has_there = has_be = False
+    while start - at < 3 and not words.flags[at] & SENTENCE_START:
+        at -= 1
+        has_there, has_be = has_there or words.word[at] == THERE, has_be or words.tag[at] == _BE
+    is_next = at < start and (words.word[start - 1] == THERE or words.tag[start - 1] == _BE)
+    return has_there and has_be and is_next and words.tag[found.head[phrase]] == _NOUN
 
 
 @filling_kernel
 def _fill_meant(
-    meant: Floats,
-    phrases: Longs,
-    chances: Floats,
-    least: float,
-    found: Phrases,
-    words: WordColumns,
-    paragraph_start: int,
+    meant: Floats, phrases: Longs, chances: Floats, least: float, found: Phrases, words: WordColumns, known: _Known
 ) -> None:
-    starts, heads, _, confidence, is_phrase = found
-    flags, notes = words.flags, words.notes
     for site, phrase in enumerate(phrases):
-        written = KIND_OF_ARTICLE[notes[starts[phrase]] & ARTICLE_BITS]
+        written = KIND_OF_ARTICLE[words.notes[found.start[phrase]] & ARTICLE_BITS]
         own, slips = chances[site, written], 0.0
+        if written == NONE and _follows_there_is(phrase, found, words):
+            slips = _ODDS_AFTER_THERE * chances[site, INDEFINITE] * _trust(phrase, found, words, known)
+            if slips > own:
+                meant[site, NONE], meant[site, INDEFINITE] = own / (own + slips), slips / (own + slips)
+                continue
+        meant[site, written], slips = 1, 0.0
         for kind in range(3):
             slips += chances[site, kind] * SLIP_ODDS[written, kind]
-        meant[site, written] = 1
         if slips <= least * (own + slips):
             continue
-        factor = _phrase_factor(phrase, written != NONE, starts, heads, is_phrase, flags)
+        factor, has_article = _trust(phrase, found, words, known), int(written != NONE)
         if factor * slips <= least * (own + factor * slips):
             continue
-
-        # The writer is as likely careful as a learner, until the phrases in reach tell which.
-        first, end = reach(int(starts[phrase]), paragraph_start, words.start, flags)
-        other, log_odds = phrase, 0.0
-        while other > 0 and starts[other - 1] >= first:
-            other -= 1
-        while other < len(starts) and starts[other] < end:
-            has_article, step = notes[starts[other]] & ARTICLE_BITS != 0, round(confidence[other] * _CONFIDENCE_STEPS)
-            log_odds += _EVIDENCE[int(has_article), step] * (flags[heads[other]] & CAPITALIZED == 0)
-            other += 1
-        factor *= _CAREFUL_FACTOR + (1 - _CAREFUL_FACTOR) / (1 + np.exp(-log_odds))
-
+        first, end = _phrases_in_reach(phrase, found, words, known)
+        learner = _learner_chance(first, end, has_article, found, words, known)
+        factor *= _NAME_FACTOR if not has_article and _is_used_as_name(phrase, first, end, found, words) else 1.0
+        factor *= learner + (1 - learner) * _CAREFUL_FACTORS[has_article]
         for kind in range(3):
             odds = 1.0 if kind == written else factor * SLIP_ODDS[written, kind]
             meant[site, kind] = chances[site, kind] * odds / (own + factor * slips)

@@ -10,7 +10,7 @@ from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
-from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, is_plainly_definite, meant_chances
+from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, LEAST_EXPECTED, is_plainly_definite, meant_chances
 from pwsd.tasks.articles.countability import before_uncountables
 from pwsd.tasks.articles.fragments import follows_wrapped_article, in_fragment
 from pwsd.tasks.articles.guards import (
@@ -26,10 +26,10 @@ from pwsd.tasks.articles.writing import ONE_OF_TWO
 from pwsd.tasks.base import Request
 from pwsd.text.tokens import PROTECTED, SENTENCE_START
 
-# F1 gains from every insertion whose chance is over half the F1 reached.
-RESTORE_THRESHOLD = 0.4
+# F1 gains from insertions whose chance is over half the F1 reached, but hardly up to this, and wrong ones cost more.
+RESTORE_THRESHOLD = 0.44
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
-LEAST_SCORED = {"restore": 0.07, "correct": 0.5}
+LEAST_SCORED = {"restore": 0.07, "correct": LEAST_EXPECTED}
 _SURE_OF_SOUND, _UNCOUNTABLE_CHANCE = 0.85, 0.8
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 

@@ -6,6 +6,7 @@ from pwsd.english.analysis import Analysis, WordColumns
 from pwsd.english.phrases import Phrases
 from pwsd.english.stripping import AN, ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPENS_SENTENCE, THE, A
 from pwsd.english.tags import Tag
+from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.kernels.arrays import Longs, Mask
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import hashes_of
@@ -20,6 +21,7 @@ from pwsd.text.tokens import (
     SPACE_BEFORE,
 )
 
+(THERE,) = hashes_of(["there"])  # The finder takes it for an adverb in "Is there bank?".
 _POSSESSIVES = hashes_of(["my", "your", "his", "her", "our", "their"])
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
@@ -28,14 +30,18 @@ _ENDS_NO_PHRASE = np.isin(
 
 
 def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool, least_confidence: float) -> Longs:
-    """Return the phrases in English text, after the batch's context, where no other article is in the way.
+    """Return the phrases in English text, in reach of the batch's own text, where no other article is in the way.
 
     A phrase without an article is left out if the finder's confidence in one is below `least_confidence`.
     """
     phrases, words = analysis.phrases, analysis.words
     chosen = np.empty(len(phrases.start), np.int64)
-    first = phrases.start.searchsorted(words.start.searchsorted(words.batch.context)) if words.batch.context else 0
-    is_likely = phrases.confidence >= least_confidence
+    earliest = words.batch.context - (0 if keep_articles else LOOK_BACK_BYTES)  # `correct` judges the writer by them.
+    first = phrases.start.searchsorted(words.start.searchsorted(earliest)) if earliest > 0 else 0
+    follows_there = (words.word.take(phrases.start - 1) == THERE) & (
+        words.flags.take(phrases.start) & SENTENCE_START == 0
+    )
+    is_likely = (phrases.confidence >= least_confidence) | follows_there
     return chosen[: _find_editable(chosen, int(first), phrases, is_likely, analysis.columns, english, keep_articles)]
 
 
