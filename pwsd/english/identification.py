@@ -10,7 +10,16 @@ from pwsd.english.lexicon import Lexicon
 from pwsd.english.stripping import ARTICLE_BITS, IN_CAPITALS, OPENS_SENTENCE, THE
 from pwsd.kernels.arrays import Bytes, Flags, Ints, Mask
 from pwsd.kernels.jit import filling_kernel, inline
-from pwsd.text.tokens import CAPITALIZED, HAS_DIGIT, LINE_START, NON_ASCII, PROTECTED, PUNCTUATION, SENTENCE_START
+from pwsd.text.tokens import (
+    CAPITALIZED,
+    HAS_DIGIT,
+    LINE_START,
+    NON_ASCII,
+    PROTECTED,
+    PUNCTUATION,
+    SENTENCE_START,
+    SPACE_BEFORE,
+)
 
 Votes = NDArray[np.int8]
 
@@ -103,6 +112,17 @@ def _fill_some_votes(votes: Votes, entries: Ints, flags: Flags, notes: Bytes, en
     _fill_votes(votes, entries, flags, notes, entry_votes)
 
 
+@inline
+def _is_statement(votes: Votes, flags: Flags, first: int, end: int) -> bool:
+    """Whether a sentence has a mark of code and no full stop: "x = a if count else total"."""
+    has_mark = False
+    for at in range(first, end):
+        has_mark |= (
+            votes[at] == _FOREIGN_VOTE and flags[at] & (PUNCTUATION | SPACE_BEFORE) == PUNCTUATION | SPACE_BEFORE
+        )
+    return has_mark and not flags[end - 1] & PUNCTUATION
+
+
 @filling_kernel
 def _judge(english: Mask, votes: Votes, entries: Ints, flags: Flags, notes: Bytes, entry_votes: Votes) -> None:
     _fill_votes(votes, entries, flags, notes, entry_votes)
@@ -113,7 +133,7 @@ def _judge(english: Mask, votes: Votes, entries: Ints, flags: Flags, notes: Byte
             total, against = total + votes[np.uint64(end)], against + min(votes[np.uint64(end)], 0)
             end += 1
         total += 0 if flags[first] & LINE_START else carried
-        verdict = total > 0
+        verdict = total > 0 and not (against <= _FOREIGN_VOTE and _is_statement(votes, flags, first, end))
         for at in range(first, end):
             english[np.uint64(at)] = verdict
         if verdict and against <= _FOREIGN_PASSAGE:

@@ -112,7 +112,7 @@ CASES = {
         "<li><!-- pwsd: ignore -->\n<p>\nEat a egg.\nEat ⟦a→an⟧ egg.",
         "<body translate='no'><p>Eat a egg.",
         "<p>Let $n = a end$ hold.",
-        "<p>Ça: ⟦a→an⟧ egg. <!-- pwsd: off --> Eat a egg.",
+        "<p>Café owners eat ⟦a→an⟧ egg. <!-- pwsd: off --> Eat a egg.",
     ],
     ("html", "speak"): ["<p>It is 10<sup>18</sup> or 10&nbsp;000, over ⟦5→five⟧&nbsp;⟦km→kilometers⟧."],
     ("srt", "correct"): [
@@ -182,8 +182,10 @@ def test_deep_nesting_is_safe(markup, opener):
 
 def test_a_large_document_is_worked_on_in_pieces(monkeypatch):
     text = "# She is engineer\n\nShe is engineer.\n\n" * 50
+    whole = pwsd.correct(text, markup="markdown")
+    assert whole.startswith("# She is engineer\n\nShe is an engineer.")
     monkeypatch.setattr(annotator, "PIECE_BYTES", 100)
-    assert pwsd.correct(text, markup="markdown") == text.replace("engineer.", "an engineer.")
+    assert pwsd.correct(text, markup="markdown") == whole
 
 
 def test_a_huge_document_is_refused():

@@ -91,5 +91,5 @@ def test_a_workers_complaint_reaches_the_user_as_one_sentence(pwsd_process, clus
     cluster.have_two_workers()
     dump = write(tmp_path / "a.txt.gz", "no archive")
     result = pwsd_process(*JOBS["annotate"], dump, "-o", tmp_path / "out", *cluster.options)
-    assert result.status == 1 and result.errors.startswith(f"Error: {dump} is damaged")
+    assert result.status == 1 and result.errors.startswith(f"Error: {dump} is truncated, damaged")
     assert result.errors.count("\n") == 1

@@ -26,6 +26,7 @@ _SITES_FOR_THE_VOCABULARY = 1_000_000
 _SHUFFLED_SITES = 160_000
 _BATCH_SITES = 512
 _SHARE_WITHOUT_DISTANT = 0.1
+_SHARPNESS = np.float32(0.92)  # Of the logits. The vectors have met each site before, and are too sure of new text.
 _WARM_UP_SHARE = 0.01
 # The network takes a missing entry for a rare one, so a frequent entry has importance for its count alone.
 _IMPORTANCE_OF_A_COUNT = np.float32(0.0005)
@@ -144,4 +145,5 @@ def _stored(network: Network, keys: Hashes) -> Learned:
     steps = network.vectors / scale
     vectors = np.rint(steps, out=steps).clip(-127, 127, out=steps).astype(np.int8)
     layers = {f"layer_{depth}": layer for depth, layer in enumerate(network.layers)}
+    layers[max(layers)] = layers[max(layers)] * _SHARPNESS
     return {"vector_keys": keys, "vectors": vectors, "vector_scales": np.array([scale], np.float32), **layers}

@@ -18,7 +18,7 @@ from pwsd.text.tokens import CAPITALIZED, SENTENCE_START
 DEFAULT_CONFIDENCE = 0.5
 LEAST_EXPECTED = 0.3  # Where the finder gives an article a lower chance, none is missed.
 # [written, meant], in the order none, a/an, the: a learner's odds of that slip, against writing what was meant.
-SLIP_ODDS = np.array([[0, 0.04, 0.06], [0.01, 0, 0.003], [0.2, 0.01, 0]])
+SLIP_ODDS = np.array([[0, 0.055, 0.085], [0.015, 0, 0.005], [0.26, 0.015, 0]])
 # After "there is", a counted noun needs "a", whoever wrote it.
 _ODDS_AFTER_THERE = 0.3
 # The odds shrink where any writer knows more than the scorer: at names, at rare words, and where it finds no noun.
@@ -141,15 +141,15 @@ def _learner_chance(first: int, end: int, has_article: int, found: Phrases, word
 
 @inline
 def _is_used_as_name(phrase: int, first: int, end: int, found: Phrases, words: WordColumns) -> bool:
-    """Whether a lone noun stands bare more than once, as a variable or a command does."""
-    uses = 0
+    """Whether a lone noun stands bare after another word too, as a variable or a command does."""
+    start, is_used = found.start[phrase], False
     for other in range(first, end):
         at = found.start[other]
         is_bare = found.head[other] == at and words.notes[at] & ARTICLE_BITS == 0
-        uses += (
-            is_bare and found.confidence[other] >= LEAST_EXPECTED and words.word[at] == words.word[found.start[phrase]]
-        )
-    return uses > 1 and found.head[phrase] == found.start[phrase]
+        if is_bare and found.confidence[other] >= LEAST_EXPECTED and words.word[at] == words.word[start]:
+            opens = (words.flags[at] | words.flags[start]) & SENTENCE_START
+            is_used |= not opens and words.word[at - 1] != words.word[start - 1]
+    return is_used and found.head[phrase] == start
 
 
 @inline

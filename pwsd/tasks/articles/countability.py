@@ -94,6 +94,8 @@ def _is_plain_object(analysis: Analysis, first: int, head: int) -> bool:
 def _ends_phrase(analysis: Analysis, head: int) -> bool:
     if not _goes_on(analysis, head):
         return False  # The line may be wrapped.
+    if analysis.tag[head + 1] != Tag.STOP and not _goes_on(analysis, head + 1):
+        return False  # The last word may be a rare noun: "a furniture van".
     if analysis.tag[head + 1] in _LINKS:  # Not "a research and development unit".
         is_followed = _goes_on(analysis, head + 1)
         return is_followed and bool(analysis.article[head + 2] or analysis.tag[head + 2] in _OPENS_ANOTHER)

@@ -27,7 +27,7 @@ from pwsd.tasks.base import Request
 from pwsd.text.tokens import PROTECTED, SENTENCE_START
 
 # F1 gains from insertions whose chance is over half the F1 reached, but hardly up to this, and wrong ones cost more.
-RESTORE_THRESHOLD = 0.44
+RESTORE_THRESHOLD = 0.42
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
 LEAST_SCORED = {"restore": 0.07, "correct": LEAST_EXPECTED}
 _SURE_OF_SOUND, _UNCOUNTABLE_CHANCE = 0.85, 0.8

@@ -37,6 +37,7 @@ _ARTICLE_HASHES = hashes_of(ARTICLE_NAMES)
 _IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
 _OPENS_EITHER_WAY = np.isin(np.arange(256), list(b"flmnrs"))
 _ENOUGH_EXAMPLES, _TOLERATED_NOISE = 4, 0.1
+_FEW_EXAMPLES = 10
 _MOST_OPENING_MARKS = 3
 _MOSTLY = 70  # Percent.
 _WORDS_WORTH_CLIPPING = 3000
@@ -128,7 +129,7 @@ def learned_chances(analysis: Analysis, sounded: Longs, request: Request) -> Dou
 
 
 def _guessed(analysis: Analysis, places: Longs, vowels: Longs, totals: Longs, table: Table) -> Doubles:
-    """Weigh the spelling rules against a word's few examples or, if it has none, against those of its likes."""
+    """Weigh the spelling rules against a word's few examples or, if it has too few, against those of its likes."""
     written = analysis.tokens.written(analysis.source[places]).to_list()
     parts = [first_part(word) for word in written]
     part_hashes = hashes_of(part.lower() for part in parts)
@@ -140,8 +141,11 @@ def _guessed(analysis: Analysis, places: Longs, vowels: Longs, totals: Longs, ta
             is_spelled[at], standings[at] = False, Standing.CLIPPED
     likes = np.append(analysis.words.word[places], part_hashes)
     like_vowels, like_totals = _counts(table, likes, np.append(is_spelled, [is_acronym(part) for part in parts]))
-    for more_vowels, more_totals in zip(like_vowels.reshape(2, -1), like_totals.reshape(2, -1), strict=True):
-        vowels, totals = np.where(totals > 0, vowels, more_vowels), np.where(totals > 0, totals, more_totals)
+    enough = np.where([is_spelled, np.zeros_like(is_spelled)], _FEW_EXAMPLES, 1)
+    for more_vowels, more_totals, least in zip(
+        like_vowels.reshape(2, -1), like_totals.reshape(2, -1), enough, strict=True
+    ):
+        vowels, totals = vowels + more_vowels * (totals < least), totals + more_totals * (totals < least)
     guesses = [guess_sound(word, standing) for word, standing in zip(written, standings, strict=True)]
     prior, weight = np.array([(guess.vowel, guess.weight) for guess in guesses]).T
     return (vowels + weight * prior) / (totals + weight)

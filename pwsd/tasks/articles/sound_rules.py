@@ -115,7 +115,7 @@ def guess_sound(word: str, standing: Standing) -> Guess:
         is_word = _PREFIXED.match(letters) or (standing is not Standing.UNKNOWN and len(letters) > least_letters)
     else:
         is_compound = standing is not Standing.UNKNOWN and word[len(part) :].removeprefix("-").isalpha()  # non-member
-        is_word = len(letters) >= least_letters or part.istitle() or is_compound
+        is_word = len(letters) >= least_letters + (standing is Standing.RARE) or part.istitle() or is_compound
     return as_word if is_word or standing is Standing.COMMON else _doubted(as_word)
 
 
