@@ -15,13 +15,16 @@ from pwsd.errors import PwsdError
 from .own_process import tune_process
 
 _SECONDS_BETWEEN_LOOKS = 0.25
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}  # Loky would take a loaded model for a leak, and restart.
 
 
 class Processes:
     """Several threads may call at once."""
 
     def __init__(self, count: int, first_import: str = ".reading") -> None:
-        self._pool = ProcessPoolExecutor(count, initializer=_prepare, initargs=(os.getpid(), first_import))
+        self._pool = ProcessPoolExecutor(
+            count, initializer=_prepare, initargs=(os.getpid(), first_import), env=_ENVIRONMENT
+        )
         self._pool.submit(int)  # This starts them, so that they load the library while the driver loads Beam.
 
     def call(self, function: Callable[[], None]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pwsd.text.markup.prose import ATOM, GAP, SIGN, TEXT, Prose, Span
 
+_ITALICS = (b"*", b"_", b"<em>", b"<i>", b"\\emph{", b"\\textit{")
 _OPERATORS = b"-+*/=^"
 _WORDS_OF_A_CLAUSE = 4  # Emphasis on so many words takes a new first word within it.
 
@@ -39,8 +40,9 @@ class Placer:
         _, source_start, _, opened = self._pieces[first]
         meets_markup = end > self._starts[first + 1] or (start == self._starts[first] and opened < source_start)
         if meets_markup and (letter := _letter_with_new_case(self._view[start:end], new)):
-            # "**Dog**" becomes "The **dog**".
-            cut = end - len(letter)
+            cut = end - len(letter)  # "**Dog**" becomes "The **dog**".
+            if self._is_variable(self._piece_at(cut)):
+                return []
             words, capital = self.edits(start, cut, new.removesuffix(letter)), self._replaced(cut, end, letter)
             return words + capital if words and capital else []
         return self._replaced(start, end, new)
@@ -48,6 +50,8 @@ class Placer:
     def _inserted(self, at: int, new: bytes) -> list[Edit]:
         piece = self._piece_at(at)
         kind, _, _, opened = self._pieces[piece]
+        if self._is_variable(piece):
+            return []
         if kind == TEXT and (at > self._starts[piece] or len(self._prose.shown[piece].split()) >= _WORDS_OF_A_CLAUSE):
             return [Edit(self._source_start(at), self._source_start(at), new)]
         return [Edit(opened, opened, new)] if at == self._starts[piece] else []
@@ -86,6 +90,16 @@ class Placer:
     def _trimmed(self, start: int, end: int) -> Span | None:
         text = self._view[start:end]
         return (end - len(text.lstrip()), start + len(text.rstrip())) if text.strip() else None
+
+    def _is_variable(self, piece: int) -> bool:
+        """A lone small word in italics is mostly a parameter, which takes neither an article nor a capital."""
+        _, start, _, opened = self._pieces[piece]
+        is_word = self._prose.shown[piece].replace(b"_", b"").isalnum() and self._prose.shown[piece].islower()
+        return (
+            is_word
+            and self._prose.source[opened:start].endswith(_ITALICS)
+            and b"**" not in self._prose.source[opened:start]
+        )
 
     def _joins_atom(self, at: int, beside: int) -> bool:
         """What is written close up to code or math, as in $n$-1, is a part of it."""

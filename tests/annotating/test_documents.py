@@ -46,6 +46,7 @@ CASES = {
     ],
     ("markdown", "restore"): [
         "⟦→The ⟧**⟦P→p⟧rice** of oil rose.",
+        "Then *width* must be less than ⟦→the ⟧length of *text*.",
         "He went to\n\n```\ncode\n```\n\nend of it.",
     ],
     ("markdown", "speak"): [
@@ -106,7 +107,7 @@ CASES = {
         "<title>⟦A→An⟧ egg</title><p title='a egg'>Eat ⟦a→an⟧\n<a href='a egg'>egg</a>.",
         "<textarea>a egg</textarea><script>'<p>a egg'</script><pre><b>a egg</b></pre><p>⟦A→An⟧ egg",
         "<div class='x highlight'><div>a egg</div>a egg</div><span translate=no>a egg</span> or ⟦a→an⟧ egg",
-        "<h1>She is engineer.</h1><table><td>She is engineer.</table><p>She is ⟦→an ⟧<em>engineer</em>.",
+        "<h1>She is engineer.</h1><table><td>She is engineer.</table><p>She is ⟦→an ⟧<b>engineer</b>.",
         "<li>Plan a<li>open</li><?php if ($x > 1) echo 'a egg'; ?> {% if a else\nb %}",
         "<ul><li class='code'>a egg<li>Eat ⟦a→an⟧ egg<li class=code>a egg</ul><p>Eat ⟦a→an⟧ egg.",
         "<li><!-- pwsd: ignore -->\n<p>\nEat a egg.\nEat ⟦a→an⟧ egg.",

@@ -13,7 +13,7 @@ from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
 from pwsd.tasks.articles.choices import DEFINITE, INDEFINITE, NONE
-from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, SENTENCE_START
+from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, HAS_DIGIT, HYPHENATED, PROTECTED, PUNCTUATION, SENTENCE_START
 
 _BY_SHAPE = Feature("H.tag+shape", ("H.tag", "shape"))
 _BY_BEFORE, _BY_FIRST, _BY_AFTER = (Feature(f"{at}+H.tag", (f"{at}.word", "H.tag")) for at in ("L1", "R1", "A1"))
@@ -94,7 +94,7 @@ def _is_plain_object(analysis: Analysis, first: int, head: int) -> bool:
 def _ends_phrase(analysis: Analysis, head: int) -> bool:
     if not _goes_on(analysis, head):
         return False  # The line may be wrapped.
-    if analysis.tag[head + 1] != Tag.STOP and not _goes_on(analysis, head + 1):
+    if not analysis.words.flags[head + 1] & PUNCTUATION and not _goes_on(analysis, head + 1):
         return False  # The last word may be a rare noun: "a furniture van".
     if analysis.tag[head + 1] in _LINKS:  # Not "a research and development unit".
         is_followed = _goes_on(analysis, head + 1)
