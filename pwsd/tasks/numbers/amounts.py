@@ -19,9 +19,11 @@ SCALE_WORD = any_of(vocabulary.SCALE_WORDS)
 SCALE = any_of([*vocabulary.SCALE_WORDS, *SCALE_LETTERS])
 UNIT = any_of(UNITS)
 CURRENCY = any_of(CURRENCIES)
+LENGTH = any_of([*vocabulary.LENGTHS, *"'′\"″”"])
 
 _MIXED_FRACTION = re.compile(r"(?:([\d,]+)[ -])?(\d+)/(\d+)")
 _TERM = re.compile(rf"({NUMBER})|(\S)")
+_SIDE = re.compile(rf"({AMOUNT}) ?({LENGTH})?")
 _ANGLE_PART = re.compile(rf"({NUMBER})(\D)")
 _ANGLE_UNITS = {"°": UNITS["°"], **dict.fromkeys("'′", UNITS["min"]), **dict.fromkeys('"″', UNITS["s"])}
 _PARTS = {"2": Name("half", "halves"), "4": Name("quarter", "quarters")}
@@ -69,8 +71,19 @@ def metres(match: Match, style: Style) -> str:
     return f"{_amounts(match, style)} {named(UNITS['m'], match[0] == '1m', style)}"
 
 
+def period(match: Match, style: Style) -> str:
+    name = vocabulary.PERIODS[_letters(match)]
+    return f"{_amounts(match, style)} {named(name, match[0] == '1' + _letters(match), style)}"
+
+
+def lettered(match: Match, style: Style) -> str:
+    """Read the amount, and leave the letter that may or may not be a unit."""
+    is_code = match["low"].isdigit() and not match["high"]
+    return f"{words.year(match['low'], style) if is_code else _amounts(match, style)} {_letters(match)}"
+
+
 def bare_unit(match: Match, style: Style) -> str:
-    return named(UNITS[match[0]], False, style)
+    return (match["per"] or "") + named(UNITS[match["unit"]], bool(match["per"]), style)
 
 
 def temperature(match: Match, style: Style) -> str:
@@ -117,6 +130,12 @@ def dimensions(match: Match, style: Style) -> str:
     return f"{spoken} {named(UNITS[unit], f'-{unit}' in match[0], style)}" if unit else spoken
 
 
+def sides(match: Match, style: Style) -> str:
+    """Read dimensions whose sides have units of their own."""
+    found = _SIDE.findall(match[0])
+    return " by ".join(counted(size, UNITS[unit], style) if unit else amount(size, style) for size, unit in found)
+
+
 def power_of_ten(match: Match, style: Style) -> str:
     return f"{amount(match['low'], style)} times ten to the power of {amount(match['power'], style)}"
 
@@ -124,6 +143,10 @@ def power_of_ten(match: Match, style: Style) -> str:
 def _amounts(match: Match, style: Style) -> str:
     low, high = amount(match["low"], style), match.groupdict().get("high")
     return f"{low} to {amount(high, style)}" if high else low
+
+
+def _letters(match: Match) -> str:
+    return match[0][match.end("high" if match["high"] else "low") :].lstrip()
 
 
 def _is_one(match: Match) -> bool:

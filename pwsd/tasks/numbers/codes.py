@@ -26,6 +26,7 @@ _BETWEEN_DIGITS = {
     "=": " equals ",
 }
 _CLOSE_PAIR = re.compile(r"\d?[1-9][:/]\d\d?|\d0[:/]\d\d|24/7/365")  # Said without a pause, 20/5 would be 25.
+_LETTER_AND_STOP = re.compile(r"(?<=\b[A-Z])\.(?=\d)")  # X.509
 _CARET = re.compile(r"\^([-−]?)(?=\d)")
 _POWERS = {"2": " squared", "3": " cubed"}
 
@@ -52,14 +53,38 @@ def telephone_with_letters(match: Match, style: Style) -> str:
 
 
 def joined_by(word: str) -> Callable[[Match, Style], str]:
-    """Return a reader of whole numbers with one word between them, as in scores and versions."""
+    """Return a reader of whole numbers with one word between them, as in scores and odds."""
 
     def read(match: Match, style: Style) -> str:
-        runs = re.findall(r"\d+" if word == "point" else NUMBER, match[0])
+        runs = re.findall(NUMBER, match[0])
         spoken = [_plain(run, style) if run.isdigit() else words.decimal(run, style) for run in runs]
-        return ("version " if match[0][0] in "vV" else "") + f" {word} ".replace("  ", " ").join(spoken)
+        return f" {word} ".join(spoken)
 
     return read
+
+
+def version(match: Match, style: Style) -> str:
+    def part(run: str) -> str:
+        if not run.isdigit():
+            return run
+        if not run.strip("0"):
+            return " ".join(["zero"] * len(run))
+        return words.year(run, style) if re.fullmatch(r"20\d\d", run) else _plain(run, style)
+
+    return "version " * (match[0][0] in "vV") + " point ".join(map(part, match[0].lstrip("vV").split(".")))
+
+
+def network_address(match: Match, style: Style) -> str:
+    return " dot ".join(map(words.digits, match[0].split(".")))
+
+
+def by_character(match: Match, style: Style) -> str:
+    groups = match[0].split("-")
+    return ", ".join(" ".join(words.digits(one) if one.isdigit() else one for one in group) for group in groups)
+
+
+def book(match: Match, style: Style) -> str:
+    return words.ordinal(match["number"], style).capitalize() + match[0][1:]
 
 
 def ordinals(match: Match, style: Style) -> str:
@@ -103,6 +128,7 @@ def _plain(run: str, style: Style) -> str:
 def _in_place(written: str, style: Style, read: Callable[[str], str]) -> str:
     """Read each run of digits where it stands, and keep whatever else is written."""
     written = _ROAD.sub(lambda road: words.spelled(road[0]), written)
+    written = _LETTER_AND_STOP.sub(" dot ", written)
     written = _CARET.sub(lambda caret: " to the power of " + "minus " * bool(caret[1]), written)
     spoken, at = [], 0
     for piece in _PIECE.finditer(written):

@@ -1,8 +1,8 @@
 """Describe numbers and what stands around them. A neighbouring number counts as one token, however it is written.
 
 A slot is a fact of the number itself, such as "value"; or a place such as "L1", alone for the word there or with a
-column: a fact of the number there, "stem", "gap", "class" and "group" (from the corpus), or "kind" (`word_classes`).
-The columns "words", "stems" and "kinds" are bags: they leave out what a nearer place has shown.
+column: a fact of the number there, "stem", "gap", "case", "class" and "group" (from the corpus), or "kind"
+(`word_classes`). The columns "words", "stems" and "kinds" are bags: they leave out what a nearer place has shown.
 """
 
 from functools import cache, cached_property
@@ -19,8 +19,9 @@ from pwsd.kernels.hashing import hash_span, hash_spans
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import earliest_places
 from pwsd.kernels.strings import Strings, hashes_of
-from pwsd.tasks.numbers.facts import FACTS, facts_of
+from pwsd.tasks.numbers.facts import FACTS, OUTLINE, facts_of, outline_of
 from pwsd.tasks.numbers.features import WIDE_REACH
+from pwsd.tasks.numbers.reading import ALL_FORMS
 from pwsd.tasks.numbers.spans import Spans
 from pwsd.tasks.numbers.word_classes import word_kinds
 from pwsd.text.tokens import ALL_CAPS, CAPITALIZED, NUM, PUNCTUATION, SENTENCE_START, SPACE_BEFORE
@@ -28,10 +29,12 @@ from pwsd.text.utf8 import BLANK
 
 _UNLISTED_KINDS = ("<edge>", "<word>", "<capitalized>", "<capitals>", "<plural>")
 _EDGE, _WORD, _CAPITALIZED, _CAPITALS, _PLURAL = hashes_of(_UNLISTED_KINDS)
+_CASES = [f"<{case}{use}>" for use in ("", "-common") for case in ("small", "initial", "upper")]
+_CASE_HASHES = hashes_of(_CASES)
 _GAPS = ("<spaced>", "<joined>")
 _SPACED, _JOINED = hashes_of(_GAPS)
 _ROW_OF_PLACE = {place: row for row, place in enumerate(places_around(WIDE_REACH))}
-_FROM_LEXICON = ("kind", "stem", "stems", "class", "group")
+_FROM_LEXICON = ("kind", "stem", "stems", "class", "group", "case")
 _NONE = np.uint64(0)
 
 
@@ -46,23 +49,34 @@ class Numbers:
         text, bounds = data.tobytes(), zip(spans.start[is_new].tolist(), spans.end[is_new].tolist(), strict=True)
         self.spellings = [text[start:end] for start, end in bounds]
         self.spelling: Longs = (is_new.cumsum() - 1)[earliest]  # Each span's place in `spellings`.
-        self._fact_text = b"".join(map(facts_of, self.spellings))
-        facts = np.empty((len(self.spellings), len(FACTS)), np.uint64)
-        _hash_fields(facts.ravel(), np.frombuffer(self._fact_text, np.uint8))
-        self.facts: Hashes = facts.T.take(self.spelling, axis=1)  # [fact, span]
+        self.outline = np.frombuffer(b"".join(map(outline_of, self.spellings)), OUTLINE)[self.spelling]
+        self.heads: Hashes = self.outline["head"].copy()
+
+    def facts(self, chosen: Longs) -> Hashes:
+        """Return [fact, span] for some spans."""
+        distinct, place = np.unique(self.spelling[chosen], return_inverse=True)
+        text = b"".join(map(facts_of, map(self.spellings.__getitem__, distinct.tolist())))
+        facts = np.empty((len(distinct), len(FACTS)), np.uint64)
+        _hash_fields(facts.ravel(), np.frombuffer(text, np.uint8))
+        return facts.T.take(place, axis=1)
+
+    @cached_property
+    def all_facts(self) -> Hashes:
+        return self.facts(np.arange(len(self.spans)))
 
     def fact_strings(self) -> Strings:
-        return Strings.of_bytes(self._fact_text.split(b" ")[:-1])
+        heads = [form.head.encode() for form in ALL_FORMS]
+        return Strings.of_bytes([*heads, *b"".join(map(facts_of, self.spellings)).split(b" ")[:-1]])
 
     def sites(self, slots: tuple[str, ...], chosen: Longs) -> Sites:
         """Describe some of the spans. They have no labels."""
         spans, plan = self.spans, _plan(slots)
         around = _Surroundings(self, chosen, plan)
         values = np.empty((len(slots), len(chosen)), np.uint64)
-        values[plan.own_slots] = self.facts.take(chosen, axis=1).take(plan.own_facts, axis=0)
+        values[plan.own_slots] = self.facts(chosen).take(plan.own_facts, axis=0)
         for column, (targets, rows) in plan.columns.items():
             values[targets] = around.column(column).take(rows, axis=0)
-        columns = spans.start[chosen], spans.end[chosen], self.facts[0, chosen], np.zeros(len(chosen), np.uint64)
+        columns = spans.start[chosen], spans.end[chosen], self.heads[chosen], np.zeros(len(chosen), np.uint64)
         return Sites(*columns, slots, values, around.spellings)
 
 
@@ -124,16 +138,20 @@ class _Surroundings:
                 return self._with_words_as(self._lookup.fine_class_hash, self._kinds)
             case "group":
                 return self._with_words_as(self._lookup.coarse_class_hash, self._kinds)
+            case "case":
+                flags = self._flags[: self._lexicon_rows][self._is_looked_up]
+                case = np.where(flags & ALL_CAPS != 0, 2, flags & CAPITALIZED != 0)
+                return self._with_words_as(_CASE_HASHES[case + 3 * self._lookup.is_common], self._kinds)
             case "words" | "stems":
                 values = self.column(name.removesuffix("s"))
                 is_word = (self._token >= 0) & (self._flags & PUNCTUATION == 0)
                 return _once_each(values * is_word[: len(values)])
             case "kinds":
                 return _once_each(self._listed_kinds.copy())
-        return self._numbers.facts[FACTS.index(name)][self._span] * (self._span >= 0)
+        return self._numbers.all_facts[FACTS.index(name)][self._span] * (self._span >= 0)
 
     def spellings(self) -> Strings:
-        names = Strings.of([*_UNLISTED_KINDS, *_GAPS, *self._listed.names])
+        names = Strings.of([*_UNLISTED_KINDS, *_CASES, *_GAPS, *self._listed.names])
         nearby = self._look_up(np.unique(self._token[self._token >= 0]))
         return Strings.joined([nearby.spellings(), self._numbers.fact_strings(), names])
 
@@ -150,7 +168,7 @@ class _Surroundings:
         """A number's head, a listed word's class, a mark itself, or else what a word's spelling shows."""
         kinds, lookup = self._listed_kinds[: self._lexicon_rows].copy(), self._lookup
         is_plural = lookup.lexicon.singular_entry[lookup.entry] != lookup.entry
-        _fill_kinds(kinds, self._word, self._flags, self._token, self._span, self._numbers.facts[0], is_plural)
+        _fill_kinds(kinds, self._word, self._flags, self._token, self._span, self._numbers.heads, is_plural)
         return kinds
 
     def _with_words_as(self, looked_up: Hashes, others: Hashes) -> Hashes:

@@ -17,6 +17,11 @@ SIXTY = r"[0-5]\d"
 HALF_DAY = any_of(vocabulary.HALF_DAYS)
 ZONE = any_of([*vocabulary.ZONES, "Z"])
 ERA = any_of(vocabulary.ERAS)
+PERIOD = (  # Two parts at least.
+    r"(?=\d+\D+\d)(?:(?P<day>\d\d?)d ?(?=\d+h))?(?:(?P<hour>\d\d?)h ?)?"
+    r"(?:(?P<minute>\d\d?)m(?:in)? ?)?(?:(?P<second>\d\d?(?:\.\d+)?)s)?"
+)
+_PARTS = {"day": vocabulary.PERIODS["d"], "hour": UNITS["h"], "minute": UNITS["min"], "second": UNITS["s"]}
 
 
 def years(match: Match, style: Style) -> str:
@@ -91,9 +96,16 @@ def military_time(match: Match, style: Style) -> str:
 
 def duration(match: Match, style: Style) -> str:
     parts = match.groupdict()
-    given = [(parts.get(name), UNITS[unit]) for name, unit in (("hour", "h"), ("minute", "min"), ("second", "s"))]
-    *most, last = [counted(value, name, style) for value, name in given if value]
+    *most, last = [counted(parts[part], name, style) for part, name in _PARTS.items() if parts.get(part)]
     return " ".join([*most, "and", last, *([words.spelled(parts["zone"])] if parts.get("zone") else [])])
+
+
+def minutes(match: Match, style: Style) -> str:
+    """Read 4:00 as a length of time. "Four thirty" needs no units, which may be hours and minutes."""
+    first, second = match["hour"], match["minute"]
+    if second == "00":
+        return counted(first, UNITS["min"], style)
+    return clock(match, style) if int(first) else counted(second, UNITS["s"], style)
 
 
 def _year(year: str, style: Style) -> str:

@@ -14,11 +14,11 @@ from pwsd.formats.examples.spreadsheet import Row, read_spreadsheet
 from pwsd.formats.language import Language
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tasks.base import Examples
+from pwsd.tasks.numbers.choosing import SENSE_NAMES
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.derivation import Span, derive_senses
 from pwsd.tasks.numbers.reading import parse
 from pwsd.tasks.numbers.spans import find_spans
-from pwsd.tasks.numbers.speech import SENSE_NAMES
 from pwsd.tasks.numbers.spoken_forms import Sentence, has_spoken_forms, spoken_sentences
 from pwsd.text.tokenizer import tokenize
 

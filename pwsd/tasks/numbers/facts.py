@@ -2,19 +2,42 @@
 
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
+import numpy as np
+
+from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers import words
 from pwsd.tasks.numbers.amounts import NUMBER
 from pwsd.tasks.numbers.features import MOORE_FACTS
+from pwsd.tasks.numbers.forms import SENSES, Form
 from pwsd.tasks.numbers.reading import REMEMBERED, parse
 
-FACTS = ("head", *MOORE_FACTS, "pattern", "opening", "text")
+FACTS = (*MOORE_FACTS, "pattern", "opening", "text")
 
 _NUMBER = re.compile(NUMBER)
 _DIGITS = re.compile(r"\d+")
 _LONGEST = 40  # Characters that are looked at.
 _ONE_FIGURE = Context(prec=1, rounding=ROUND_HALF_UP)
+OUTLINE = np.dtype([("head", "u8"), ("senses", "u4"), ("plain", "u4"), ("usual", "i4")])  # A bit for each sense.
+
+
+def outline_of(written: bytes) -> bytes:
+    """Return the OUTLINE of the number's form."""
+    return _remembered_outline(written) if len(written) <= _LONGEST else _outline(written)
+
+
+def _outline(written: bytes) -> bytes:
+    return _packed(parse(written.decode()).form)
+
+
+_remembered_outline = lru_cache(maxsize=REMEMBERED)(_outline)
+
+
+@cache
+def _packed(form: Form) -> bytes:
+    senses, plain = (sum(1 << SENSES.index(sense) for sense in some) for some in (form.readers, form.plain))
+    return np.array([(*hashes_of([form.head]), senses, plain, SENSES.index(form.usual_sense))], OUTLINE).tobytes()
 
 
 def facts_of(written: bytes) -> bytes:
@@ -29,7 +52,6 @@ def _facts(written: bytes) -> bytes:
     number = found[0].replace(",", "") if found else words.roman_value(text) if parsed.form.is_roman else "0"
     value = Decimal(number)
     facts = (
-        parsed.form.head,
         "yes" if number[0] == "0" and found else "no",
         "no" if "." in number else "yes",
         sum(map(len, runs)),

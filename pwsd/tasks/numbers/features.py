@@ -8,7 +8,7 @@ MOORE_FACTS = ("zero", "integer", "digits", "value", "rounded", "letters")
 LOCAL_REACH, WIDE_REACH = 5, 15  # Moore's.
 
 _OF_HEAD = """text letters pattern opening L1 R1 L1.kind R1.kind L2.kind+L1.kind R1.kind+R2.kind L1.kind+R1.kind
-    L1.group R1.group pattern+R1.kind pattern+L1.kind"""
+    L1.group R1.group pattern+R1.kind pattern+L1.kind L1.case R1.case L1.case+R1.kind L1.kind+R1.class"""
 _SHARED = """letters L1 R1 L2 R2 L1.kind R1.kind L2.kind R2.kind L3.kind R3.kind L1.class R1.class
     L2.group R2.group L1.kind+L1.gap R1.kind+R1.gap"""
 

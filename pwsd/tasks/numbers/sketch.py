@@ -77,7 +77,8 @@ def _code_of(data: Bytes, start: int, end: int, flags: int, words: Hashes, codes
         for at in range(end - 1, start, -1):
             end = at + 1 if data[at] == _HYPHEN else end
     code = codes[place_of(words, hash_span(data, start, end)) + 1]
-    return 0 if flags & flag.PROTECTED and code != _BLANK else code
+    is_tag = data[start] == _OPEN and data[end - 1] == _CLOSE
+    return 0 if flags & flag.PROTECTED and code != _BLANK and not is_tag else code
 
 
 @filling_kernel

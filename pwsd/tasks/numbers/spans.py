@@ -9,7 +9,7 @@ import numpy as np
 from pwsd.kernels.arrays import Ints, Mask
 from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.grammar import compiled_grammar
-from pwsd.text.tokens import ABBREVIATION, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
+from pwsd.text.tokens import ABBREVIATION, HAS_DIGIT, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
 
 (_CLOSING_QUOTE,) = hashes_of('"')
 
@@ -35,7 +35,10 @@ def find_spans(tokens: Tokens) -> Spans:
     end = tokens.end[last]
     if len(dotted := (tokens.flags[last] & ABBREVIATION).nonzero()[0]):  # The sentence keeps its full stop.
         following = last[dotted] + 1
-        end[dotted] -= (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
+        is_numeral = first[dotted] + 1 == following  # So does the "V." of a heading.
+        is_numeral &= tokens.flags[last[dotted]] & HAS_DIGIT == 0
+        ends = (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
+        end[dotted] -= ends | is_numeral
     if len(quoted := (tokens.word[last] == _CLOSING_QUOTE).nonzero()[0]):
         quoted = quoted[_close_quotations(tokens, last[quoted])]
         last[quoted] -= 1

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from pwsd.formats.examples.loading import LoadedFile
 from pwsd.formats.files import PARQUET_START
 from pwsd.formats.records import numbered_lines, read_records, read_whole
+from pwsd.tasks.numbers.vocabulary import listed
 
 _END_OF_SENTENCE = re.compile(r'(?:^|[\r\n])"?<eos>')
 _PROTENO_ROW = re.compile(r'\s*+\[?\s*+\{(.*|[^{}]*)"spoken"\s*:\s*\[')
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _FRACTION = re.compile(r"(\d{1,9}) ?/ ?(\d{1,9})")
-_AIRCRAFT_MAKERS = ("boeing", "airbus")
+_SAID_IN_PAIRS = listed("said_in_pairs")
 _BOOK_OR_PHONE = re.compile(r"^978-|\d{3}\W+\d{3}-\d{4}")
 
 
@@ -108,7 +109,7 @@ def _is_doubtful(before: Token, token: Token, after: Token) -> bool:
     """Tell the kinds of rows that Google's rules often get wrong, such as a catalogue number read as a cardinal."""
     written = token.written
     is_year = bool(_YEAR.fullmatch(written))
-    if before.written.lower() in _AIRCRAFT_MAKERS and written.isdigit() and len(written) == 3:
+    if before.written.lower() in _SAID_IN_PAIRS and written.isdigit() and len(written) == 3:
         return True  # The data never says "seven forty-seven".
     match token.kind or _likely_kind(token):
         case "ELECTRONIC" | "VERBATIM":
@@ -119,7 +120,7 @@ def _is_doubtful(before: Token, token: Token, after: Token) -> bool:
         case "DECIMAL":
             return written.startswith(".") and before.written.isalpha() and len(before.written) <= 3
         case "DIGIT":
-            return is_year
+            return is_year or bool(re.fullmatch(r"[1-9]\d?00+", written))
         case "TELEPHONE":
             return before.written not in ("ISBN", "ISSN") and not _BOOK_OR_PHONE.search(written)
         case "CARDINAL":

@@ -11,11 +11,12 @@ from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Examples, Request, Task
+from pwsd.tasks.numbers.choosing import SENSE_NAMES, choose_senses
 from pwsd.tasks.numbers.context import Numbers
 from pwsd.tasks.numbers.forms import SENSES
 from pwsd.tasks.numbers.reading import ALL_FORMS
 from pwsd.tasks.numbers.spans import find_spans
-from pwsd.tasks.numbers.speech import SENSE_NAMES, choose_senses, readings
+from pwsd.tasks.numbers.speech import readings
 from pwsd.text.tokens import Tokens
 
 _WORD = SENSES.index("WORD")

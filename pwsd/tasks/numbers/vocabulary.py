@@ -1,8 +1,12 @@
-"""The words that belong to a number, as they are written and as they are spoken."""
+"""The words that belong to a number, as they are written and as they are spoken. `data/vocabulary.toml` lists them."""
 
 import re
+import tomllib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
+
+_TABLES = tomllib.loads((Path(__file__).with_name("data") / "vocabulary.toml").read_text("utf-8"))
 
 
 class Name(NamedTuple):
@@ -10,14 +14,17 @@ class Name(NamedTuple):
     many: str
 
 
-def _names(listing: str) -> dict[str, Name]:
-    """Read entries such as "lb lbs = pound" and "ft = foot/feet". A plural that is not given takes an s."""
-    names: dict[str, Name] = {}
-    for entry in listing.split(";"):
-        symbols, spoken = entry.split("=")
-        one, _, many = " ".join(spoken.split()).partition("/")
-        names |= dict.fromkeys(symbols.split(), Name(one, many or one + "s"))
-    return names
+def listed(name: str) -> list[str]:
+    return _TABLES["lists"][name].split()
+
+
+def _spoken(table: str) -> dict[str, str]:
+    return {written: spoken for key, spoken in _TABLES[table].items() for written in key.split()}
+
+
+def _names(table: str) -> dict[str, Name]:
+    parts = {written: spoken.partition("/") for written, spoken in _spoken(table).items()}
+    return {written: Name(one, many or one + "s") for written, (one, _, many) in parts.items()}
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -25,10 +32,9 @@ def any_of(words: Iterable[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word)))) + ")"
 
 
-_LENGTHS = _names("""km Km KM kms = kilometer; m = meter; cm = centimeter; mm = millimeter; µm μm = micrometer;
-    nm = nanometer; mi = mile; yd yds = yard; ft = foot/feet; in = inch/inches""")
+LENGTHS = _names("lengths")
 UNITS = {
-    **_LENGTHS,
+    **LENGTHS,
     **{
         written.format(symbol): Name(f"{power} {name.one}", f"{power} {name.many}")
         for power, ways in {
@@ -36,57 +42,19 @@ UNITS = {
             "cubic": ("{}3", "{}³", "cu {}"),
         }.items()
         for written in ways
-        for symbol, name in _LENGTHS.items()
+        for symbol, name in LENGTHS.items()
     },
-    **_names("""′ ' = foot/feet; ″ " ” = inch/inches; nmi = nautical mile; ly = light year; AU = astronomical unit;
-    Å = angstrom; ha = hectare; kg Kg KG kgs = kilogram; g = gram; mg = milligram; µg μg mcg = microgram; ng = nanogram;
-    lb lbs = pound; oz = ounce; cwt = hundredweight/hundredweight; t = tonne; L l = liter; ml mL = milliliter;
-    cl = centiliter; dl dL = deciliter; cc = c c/c c; gal = gallon; qt = quart; tsp = teaspoon;
-    tbsp Tbsp = tablespoon; h hr hrs = hour; min mins = minute; s sec secs = second; ms = millisecond;
-    µs μs = microsecond; ns = nanosecond; yr yrs = year; mph MPH = mile per hour/miles per hour;
-    kph kmh kmph = kilometer per hour/kilometers per hour; kn kt kts = knot; mpg = mile per gallon/miles per gallon;
-    rpm RPM = revolution per minute/revolutions per minute; bpm BPM = beat per minute/beats per minute;
-    fps = frame per second/frames per second; ppm = part per million/parts per million; Hz = hertz/hertz;
-    kHz KHz khz = kilohertz/kilohertz; MHz Mhz mhz = megahertz/megahertz; GHz Ghz ghz = gigahertz/gigahertz;
-    W = watt; mW = milliwatt; kW KW kw = kilowatt; MW = megawatt; GW = gigawatt; Wh = watt hour;
-    kWh = kilowatt hour; MWh = megawatt hour; GWh = gigawatt hour; TWh = terawatt hour; V = volt; mV = millivolt;
-    kV = kilovolt; mA = milliampere; mH = millihenry/millihenries;
-    mAh = milliamp hour; Ω = ohm; eV = electron volt; keV = kiloelectron volt;
-    MeV = megaelectron volt; GeV = gigaelectron volt; hp HP = horsepower/horsepower;
-    bhp = brake horsepower/brake horsepower; shp = shaft horsepower/shaft horsepower; kN = kilonewton;
-    Nm = newton meter; lbf = pound of force/pounds of force; kJ = kilojoule; MJ = megajoule; cal = calorie;
-    kcal = kilocalorie; Pa = pascal; hPa = hectopascal; kPa = kilopascal; MPa = megapascal; GPa = gigapascal;
-    mbar = millibar; psi = pound per square inch/pounds per square inch; atm = atmosphere; mol = mole;
-    mmHg = millimeter of mercury/millimeters of mercury; mmol = millimole; dB = decibel; kDa = kilodalton;
-    kB KB = kilobyte; MB = megabyte; GB = gigabyte; TB = terabyte; KiB = kibibyte; MiB = mebibyte; GiB = gibibyte;
-    kbit = kilobit; Mbit = megabit; Gbit = gigabit; kbps Kbps = kilobit per second/kilobits per second;
-    Mbps = megabit per second/megabits per second; Gbps = gigabit per second/gigabits per second; px = pixel;
-    ° = degree; °C ºC ℃ = degree Celsius/degrees Celsius; °F ºF ℉ = degree Fahrenheit/degrees Fahrenheit; ¢ = cent"""),
+    **_names("units"),
     "fl oz": Name("fluid ounce", "fluid ounces"),
 }
-# What may follow a slash, besides a unit.
-RATES = {
-    **{word: word for word in ("second", "minute", "hour", "day", "night", "week", "month", "year")},
-    **{word: word for word in ("person", "user", "share", "gallon", "barrel", "acre", "mile", "unit")},
-    **{"mo": "month", "wk": "week"},
-}
+RATES, PERIODS = _spoken("rates"), _names("periods")
+CURRENCIES, CENTS = _names("currencies"), _names("cents")
+COUNTRIES = [name[:-1] for name in CURRENCIES if len(name) > 1 and name[-1] in "$£"]
+CURRENCY_CODES = [name for name in CURRENCIES if len(name) == 3 and name.isalpha()]
 
-CURRENCIES = _names("""$ US$ = dollar; USD = United States dollar; A$ AU$ AUD = Australian dollar;
-    C$ CA$ CAD = Canadian dollar; NZ$ NZD = New Zealand dollar; HK$ HKD = Hong Kong dollar; S$ SGD = Singapore dollar;
-    NT$ = Taiwan dollar; R$ BRL = real; £ GB£ GBP = pound; € EUR = euro; ¥ JPY = yen/yen; CNY RMB = yuan/yuan;
-    ₹ Rs Rs. INR = rupee; ₩ KRW = won/won; ₽ = ruble; ₱ = peso; ₪ = shekel; ₦ = naira/naira; ₺ = lira/lira;
-    ₫ = dong/dong; ฿ = baht/baht; ₴ = hryvnia; ₿ = bitcoin; CHF = Swiss franc; DM = German mark;
-    SEK = Swedish krona/Swedish kronor; NOK = Norwegian krone/Norwegian kroner; DKK = Danish krone/Danish kroner""")
-CENTS = _names("dollar euro = cent; pound = penny/pence")  # By the last word of the currency's name.
-
-SCALES = ("thousand", "million", "billion", "trillion", "lakh", "lakhs", "crore", "crores")
+SCALES = listed("scales")
 SCALE_WORDS = (*SCALES, *map(str.title, SCALES))
-SCALE_LETTERS = {
-    **dict.fromkeys(("k", "K"), "thousand"),
-    **dict.fromkeys(("m", "M", "mn", "mln", "MM"), "million"),
-    **dict.fromkeys(("b", "B", "bn", "Bn", "bln"), "billion"),
-    **dict.fromkeys(("t", "T", "tn", "trn"), "trillion"),
-}
+SCALE_LETTERS = _spoken("scale_letters")
 
 MONTH_NAMES = (
     *("January", "February", "March", "April", "May", "June"),
@@ -106,24 +74,11 @@ WEEKDAYS = {
     for short in (name[:3], {"Tuesday": "Tues", "Thursday": "Thurs"}.get(name, name[:3]))
     for stop in ("", ".")
 }
-HALF_DAYS = ("am", "pm", "AM", "PM", "a.m.", "p.m.", "A.M.", "P.M.", "a.m", "p.m", "A.M", "P.M")
-ZONES = (
-    *("UTC", "GMT", "BST", "CET", "CEST", "EET", "MSK", "IST", "SGT", "JST", "KST", "AEST", "AEDT", "NZST"),
-    *("AST", "ET", "EST", "EDT", "CT", "CST", "CDT", "MST", "MDT", "PT", "PST", "PDT", "HST"),
-)
-ERAS = ("BC", "BCE", "AD", "CE", "B.C.", "A.D.", "B.C", "A.D")
-SPACE_ENTITIES = ("&nbsp;", "&#160;", "&#xa0;", "&#xA0;", "&thinsp;", "&#8201;", "&#x2009;", "&#8239;", "&#x202F;")
-ROADS = ("US", "SR", "CR", "SH")
+HALF_DAYS, ZONES, ERAS = listed("half_days"), listed("zones"), listed("eras")
+SPACE_ENTITIES, ROADS = listed("space_entities"), listed("roads")
 COMPASS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 
-# Abbreviations that only make sense before a number.
-LABELS = {
-    **dict.fromkeys(("p.", "pg."), "page"),
-    **dict.fromkeys(("pp.", "Pp."), "pages"),
-    **dict.fromkeys(("No.", "no.", "NO.", "#", "№"), "number"),
-    **dict.fromkeys(("Nos.", "nos."), "numbers"),
-    "§": "section",
-}
+LABELS, COMPARISONS = _spoken("labels"), _spoken("comparisons")
 SIGNS = {"-": "minus", "−": "minus", "–": "minus", "+": "plus", "±": "plus or minus"}
 OPERATORS = {**SIGNS, "=": "equals", "*": "times", "×": "times", "x": "times", "÷": "divided by", "/": "over"}
 OPERATORS["^"] = "to the power of"

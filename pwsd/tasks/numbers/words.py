@@ -1,7 +1,7 @@
 """Digits to words. Every function takes ASCII digits as a string, since a number may be of any length."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _SMALL = [
@@ -34,6 +34,7 @@ class Style(NamedTuple):
     before_noun: bool = False  # "a $5 fee" is "a five dollar fee".
 
 
+@lru_cache(maxsize=1 << 14)
 def cardinal(number: str, style: Style) -> str:
     """Read a whole number. One too large to have a name is read digit by digit."""
     if len(number) > 3 * len(_THOUSANDS):

@@ -123,6 +123,16 @@ def test_joined_numbers_keep_their_digits_in_order(numbers, mark, style):
 
 
 @pytest.mark.parametrize("form", ALL_FORMS, ids=lambda form: form.head)
-def test_forms_that_share_a_head_share_their_senses(form):
-    assert set(form.readers) <= set(SENSES)
-    assert all(list(other.readers) == list(form.readers) for other in ALL_FORMS if other.head == form.head)
+def test_a_form_has_known_senses_and_a_reader_for_its_plain_ones(form):
+    assert set(form.plain) <= set(form.readers) <= set(SENSES)
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(st.integers(0, 31).map(str) | st.sampled_from([*"0-/.:, sm$", "1984", "pm", "May"]), max_size=6).map(
+        "".join
+    )
+)
+def test_a_spelling_of_a_form_has_one_of_its_shapes(written):
+    shape = re.sub(r"\d", "9", written)
+    assert all(form.shapes.fullmatch(shape) for form in ALL_FORMS if form.regex.fullmatch(written))

@@ -111,6 +111,48 @@ FORM_DECIDES = [
     ("3×10⁸ m/s", "three times ten to the power of eight meters per second"),
     ("1.5 × 10⁻³ kg", "one point five times ten to the power of minus three kilograms"),
     ("3¹⁄₂", "three and a half"),
+    ("US $18m", "eighteen million US dollars"),
+    ("the US $5", "the US five dollars"),
+    ("$A12 million", "twelve million Australian dollars"),
+    ("$5 CAD", "five Canadian dollars"),
+    ("$(4.6) million", "minus four point six million dollars"),
+    ("($45)", "(forty-five dollars)"),
+    ("$75_000", "seventy-five thousand dollars"),
+    ("its $12 million footbridge", "its twelve million dollar footbridge"),
+    ("an unfair £60 parking fine", "an unfair sixty pound parking fine"),
+    ("the $5 he owed", "the five dollars he owed"),
+    ("the ticket cost $5 last year", "the ticket cost five dollars last year"),
+    ("5 mg/kg/day", "five milligrams per kilogram per day"),
+    ("7 L/100 km", "seven liters per one hundred kilometers"),
+    ("9.8 m/s²", "nine point eight meters per second squared"),
+    ("people per km2", "people per square kilometer"),
+    ("~5%", "about five percent"),
+    ("≥18", "at least eighteen"),
+    (">$30", "more than thirty dollars"),
+    ("+/-2", "plus or minus two"),
+    ("9' x 12'", "nine feet by twelve feet"),
+    ('24"x36"', "twenty-four inches by thirty-six inches"),
+    ("3 1/2 x 5 ft", "three and a half by five feet"),
+    ("2h 35m", "two hours and thirty-five minutes"),
+    ("-1--2", "minus one to two"),
+    ("5--7", "five to seven"),
+    ("22<sup>nd</sup>", "twenty-second"),
+    ("65 m<sup>2</sup>", "sixty-five square meters"),
+    ("2<sup>16</sup>", "two to the power of sixteen"),
+    ("x²", "x squared"),
+    ("Fe³⁺", "Fe three plus"),
+    ("SO₄²⁻", "SO four two minus"),
+    ("in 1732.⁴", "in seventeen thirty-two.⁴"),
+    ("[40] dollars", "[forty] dollars"),
+    ("part ⅶ", "part seven"),
+    ("d2a34ff", "d two a three four f f"),
+    ("0x1021", "zero x one zero two one"),
+    ("X.509", "X dot five oh nine"),
+    ("12.x", "twelve point x"),
+    ("v4.00", "version four point zero zero"),
+    ("ES2015", "ES twenty fifteen"),
+    ("192.168.0.1", "one nine two dot one six eight dot zero dot one"),
+    ("the over-55s", "the over-fifty-fives"),
 ]
 
 
@@ -170,6 +212,22 @@ def test_other_words_and_protected_text_stay():
     assert pwsd.speak(text) == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "They sleep.[6]",
+        "Both,[2][3] agree",
+        'A "disgrace,"¹² he said',
+        "So it goes³",
+        "It is<sup>3</sup>",
+        "Open ntg10.clo",
+        "Set S3_BUCKET",
+    ],
+)
+def test_footnote_marks_and_the_names_of_files_and_variables_stay(text):
+    assert pwsd.speak(text) == text
+
+
 def test_a_number_of_any_length_is_spoken():
     assert pwsd.speak("7" * 20_000).split() == ["seven"] * 20_000
 
@@ -199,10 +257,12 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
 @settings(max_examples=500)
-@given(TEXTS.filter(lambda text: not re.search(r"%[-+#0]?[\d.$]*[sx]|\$[a-z]{2}|/[a-z.]|\./|/.*\.[a-z]", text, re.I)))
+@given(
+    TEXTS.filter(lambda text: not re.search(r"%[-+#0]?[\d.$]*[sx]|\$[a-z]{2}|/[a-z.]|\./|[/a-z].*\.[a-z]", text, re.I))
+)
 def test_no_digit_is_left_and_no_line_is_lost(text):
     spoken = pwsd.speak(text)
-    assert not re.search(r"[\d½²]", spoken)
+    assert not re.search(r"[\d½]", spoken)
     assert spoken.count("\n") == text.count("\n")
 
 
