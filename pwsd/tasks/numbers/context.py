@@ -6,6 +6,7 @@ column: a fact of the number there, "stem", "gap", "case", "class" and "group" (
 """
 
 from functools import cache, cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from pwsd.kernels.hashing import hash_span, hash_spans
 from pwsd.kernels.jit import filling_kernel
 from pwsd.kernels.key_index import earliest_places
 from pwsd.kernels.strings import Strings, hashes_of
-from pwsd.tasks.numbers.facts import FACTS, OUTLINE, facts_of, outline_of
+from pwsd.tasks.numbers.facts import FACTS, OUTLINE, QUICK_FACTS, facts_of, outline_of
 from pwsd.tasks.numbers.features import WIDE_REACH
 from pwsd.tasks.numbers.reading import ALL_FORMS
 from pwsd.tasks.numbers.spans import Spans
@@ -52,11 +53,11 @@ class Numbers:
         self.outline = np.frombuffer(b"".join(map(outline_of, self.spellings)), OUTLINE)[self.spelling]
         self.heads: Hashes = self.outline["head"].copy()
 
-    def facts(self, chosen: Longs) -> Hashes:
+    def facts(self, chosen: Longs, count: int = len(FACTS)) -> Hashes:
         """Return [fact, span] for some spans."""
         distinct, place = np.unique(self.spelling[chosen], return_inverse=True)
-        text = b"".join(map(facts_of, map(self.spellings.__getitem__, distinct.tolist())))
-        facts = np.empty((len(distinct), len(FACTS)), np.uint64)
+        text = b"".join(map(facts_of, map(self.spellings.__getitem__, distinct.tolist()), repeat(count)))
+        facts = np.empty((len(distinct), count), np.uint64)
         _hash_fields(facts.ravel(), np.frombuffer(text, np.uint8))
         return facts.T.take(place, axis=1)
 
@@ -66,14 +67,15 @@ class Numbers:
 
     def fact_strings(self) -> Strings:
         heads = [form.head.encode() for form in ALL_FORMS]
-        return Strings.of_bytes([*heads, *b"".join(map(facts_of, self.spellings)).split(b" ")[:-1]])
+        return Strings.of_bytes([*heads, *b"".join(map(facts_of, self.spellings, repeat(len(FACTS)))).split(b" ")[:-1]])
 
     def sites(self, slots: tuple[str, ...], chosen: Longs) -> Sites:
         """Describe some of the spans. They have no labels."""
         spans, plan = self.spans, _plan(slots)
         around = _Surroundings(self, chosen, plan)
         values = np.empty((len(slots), len(chosen)), np.uint64)
-        values[plan.own_slots] = self.facts(chosen).take(plan.own_facts, axis=0)
+        count = QUICK_FACTS if (plan.own_facts < QUICK_FACTS).all() else len(FACTS)
+        values[plan.own_slots] = self.facts(chosen, count).take(plan.own_facts, axis=0)
         for column, (targets, rows) in plan.columns.items():
             values[targets] = around.column(column).take(rows, axis=0)
         columns = spans.start[chosen], spans.end[chosen], self.heads[chosen], np.zeros(len(chosen), np.uint64)

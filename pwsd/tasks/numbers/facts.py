@@ -9,11 +9,11 @@ import numpy as np
 from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers import words
 from pwsd.tasks.numbers.amounts import NUMBER
-from pwsd.tasks.numbers.features import MOORE_FACTS
 from pwsd.tasks.numbers.forms import SENSES, Form
 from pwsd.tasks.numbers.reading import REMEMBERED, parse
 
-FACTS = (*MOORE_FACTS, "pattern", "opening", "text")
+FACTS = ("letters", "pattern", "opening", "text", "zero", "integer", "digits", "value", "rounded")
+QUICK_FACTS = 4  # Only Moore's decision list asks for the others.
 
 _NUMBER = re.compile(NUMBER)
 _DIGITS = re.compile(r"\d+")
@@ -40,29 +40,23 @@ def _packed(form: Form) -> bytes:
     return np.array([(*hashes_of([form.head]), senses, plain, SENSES.index(form.usual_sense))], OUTLINE).tobytes()
 
 
-def facts_of(written: bytes) -> bytes:
-    """Return the FACTS, each followed by a blank."""
-    return _remembered(written) if len(written) <= _LONGEST else _facts(written)
+def facts_of(written: bytes, count: int) -> bytes:
+    """Return the quick FACTS or all of them, each followed by a blank."""
+    return _remembered(written, count) if len(written) <= _LONGEST else _facts(written, count)
 
 
-def _facts(written: bytes) -> bytes:
+def _facts(written: bytes, count: int) -> bytes:
     parsed = parse(written.decode())
     text = parsed.text[:_LONGEST]
     runs, found = _DIGITS.findall(text), _NUMBER.search(text)
     number = found[0].replace(",", "") if found else words.roman_value(text) if parsed.form.is_roman else "0"
-    value = Decimal(number)
-    facts = (
-        "yes" if number[0] == "0" and found else "no",
-        "no" if "." in number else "yes",
-        sum(map(len, runs)),
-        f"{value.normalize():f}",
-        f"{_ONE_FIGURE.normalize(value):f}",
-        "_".join(_DIGITS.sub("", text).split(" ")) or "<none>",
-        _pattern(runs),
-        number[:2] + "9" * len(number[2:6]),
-        text.replace(" ", "_") or "<none>",
-    )
-    return ("%s " * len(FACTS) % facts).encode()
+    letters, opening = _DIGITS.sub("", text).replace(" ", "_"), number[:2] + "9" * len(number[2:6])
+    facts = f"{letters or '<none>'} {_pattern(runs)} {opening} {text.replace(' ', '_') or '<none>'} "
+    if count > QUICK_FACTS:
+        zero, integer = ("yes" if holds else "no" for holds in (number[0] == "0" and found, "." not in number))
+        value = Decimal(number)
+        facts += f"{zero} {integer} {sum(map(len, runs))} {value.normalize():f} {_ONE_FIGURE.normalize(value):f} "
+    return facts.encode()
 
 
 _remembered = lru_cache(maxsize=REMEMBERED)(_facts)

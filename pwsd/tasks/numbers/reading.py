@@ -14,7 +14,7 @@ from pwsd.tasks.numbers.words import Style
 
 LONGEST_FORM = 64  # Characters. Anything longer is read piece by piece.
 REMEMBERED = 1 << 15  # Spellings and readings. Most numbers of a text have come before.
-_SHAPES = 1 << 12
+_SHAPES = 1 << 14
 
 _MARKS_ONLY = re.compile(r"[-–—−+±\d.,:/() ]+")
 # A label, a sign, a weekday, a prefix, or a word that lacks its blank:
@@ -71,26 +71,13 @@ def parse(written: str) -> Parsed:
 
 @lru_cache(maxsize=REMEMBERED)
 def _parse_short(written: str) -> Parsed:
-    if _is_tidy(shape := written.translate(_ALL_NINES)) and (parsed := _in_a_form(written, shape)):
+    if not spelling.MAY_BE_UNTIDY.search(written) and (parsed := _in_a_form(written)):
         return parsed
     written = spelling.as_plain_text(written)
     if not written.isascii() and (parsed := _as_unicode(written)):
         return parsed
     text = spelling.tidied(spelling.in_ascii_digits(written))
     return _in_a_form(text) or _with_affixes(text) or _as_range(text) or _as_continental(text) or _as_code(text)
-
-
-@lru_cache(maxsize=_SHAPES)
-def _is_tidy(shape: str) -> bool:
-    """Tell that tidying changes no spelling of this shape. Its patterns single out only the digit 0."""
-    return (
-        shape.isascii()
-        and "--" not in shape
-        and all(
-            spelling.tidied(spelling.as_plain_text(text)) == text
-            for text in (shape, re.sub(r"(?<=[. ])999", "000", shape))
-        )
-    )
 
 
 def _as_unicode(written: str) -> Parsed | None:
@@ -114,16 +101,19 @@ def _as_continental(text: str) -> Parsed | None:
     return parsed if parsed and (parsed.form.usual_sense in _QUANTITIES or parsed.form.head == "9_million") else None
 
 
-def _in_a_form(text: str, shape: str = "") -> Parsed | None:
-    return _first_match(text, _forms_for(shape or text.translate(_ALL_NINES)))
+def _in_a_form(text: str) -> Parsed | None:
+    shape, at = text.translate(_ALL_NINES), -1
+    while (at := _next_form(shape, at + 1)) >= 0:
+        if match := ALL_FORMS[at].regex.fullmatch(text):
+            return Parsed(ALL_FORMS[at], match, text)
+    return None
 
 
 @lru_cache(maxsize=_SHAPES)
-def _forms_for(shape: str) -> list[Form]:
-    """Return the few forms that a spelling may have if its digits, all turned to 9, give this shape."""
-    with_marks = forms.DIGITS_AND_MARKS if _MARKS_ONLY.fullmatch(shape) else ()
-    candidates = forms.DIGITS_ONLY if shape.isdigit() else (*with_marks, *forms.WITH_WORDS)
-    return [form for form in candidates if form.shapes.fullmatch(shape)]
+def _next_form(shape: str, start: int) -> int:
+    """Return the next place in ALL_FORMS that may suit a spelling whose digits, turned to 9, give this shape, or -1."""
+    first = 0 if shape.isdigit() else _FIRST_WITH_MARKS if _MARKS_ONLY.fullmatch(shape) else _FIRST_WITH_WORDS
+    return next((at for at in range(max(first, start), _FIRST_CODE) if ALL_FORMS[at].shapes.fullmatch(shape)), -1)
 
 
 def _first_match(text: str, candidates: Sequence[Form]) -> Parsed | None:
@@ -183,3 +173,6 @@ def _read_range(match: Match, style: Style) -> str:
 
 _RANGE = Form("from-to", "(.+)\n(.+)", {"RANGE": _read_range})
 ALL_FORMS = (*forms.DIGITS_ONLY, *forms.DIGITS_AND_MARKS, *forms.WITH_WORDS, *forms.CODES, _RANGE)
+_FIRST_WITH_MARKS, _FIRST_WITH_WORDS, _FIRST_CODE = (
+    ALL_FORMS.index(group[0]) for group in (forms.DIGITS_AND_MARKS, forms.WITH_WORDS, forms.CODES)
+)

@@ -33,6 +33,8 @@ _MONEY = (  # US $5, $A5, $(5) and $5 CAD.
     (re.compile(rf"^({CURRENCY})\(({NUMBER})\)"), r"-\1\2"),
     (re.compile(rf"(?<!\w)[$£€¥](.+) ({any_of(CURRENCY_CODES)})\b"), r"\2 \1"),
 )
+# Most spellings have none of these, and nothing here would change them.
+MAY_BE_UNTIDY = re.compile(r"[^\dA-Za-z,.:/%$ -]|--|\.\d{3}|\$(?:\D|.* [A-Z]{3})|\d [-\d]| [ $]|\. ", re.ASCII)
 _CURRENCY_SIGN = re.compile("[$£€¥]")
 
 

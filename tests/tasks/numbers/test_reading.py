@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pwsd.tasks.numbers import spelling
 from pwsd.tasks.numbers.forms import SENSES
 from pwsd.tasks.numbers.reading import ALL_FORMS, parse, read
 from pwsd.tasks.numbers.vocabulary import MONTH_NAMES
@@ -136,3 +137,9 @@ def test_a_form_has_known_senses_and_a_reader_for_its_plain_ones(form):
 def test_a_spelling_of_a_form_has_one_of_its_shapes(written):
     shape = re.sub(r"\d", "9", written)
     assert all(form.shapes.fullmatch(shape) for form in ALL_FORMS if form.regex.fullmatch(written))
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*"15-.,$ ", "000", "234", "US", "CAD", "sq", "km"]), max_size=7).map("".join))
+def test_a_spelling_that_looks_tidy_is(written):
+    assert spelling.MAY_BE_UNTIDY.search(written) or spelling.tidied(spelling.as_plain_text(written)) == written
