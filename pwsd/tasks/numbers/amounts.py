@@ -37,7 +37,7 @@ def amount(written: str, style: Style) -> str:
     whole, above, below = match.groups()
     nth = words.ordinal(below, style).removeprefix("one ")
     name = _PARTS.get(below, Name(nth, nth + "s"))
-    if below == "1" or int(below) > 100:
+    if below == "1" or int(below) > 100 or int(above) > max(int(below), 12):
         part = f"{words.cardinal(above, style)} over {words.cardinal(below, style)}"
     elif above != "1":
         part = f"{words.cardinal(above, style)} {name.many}"

@@ -31,13 +31,16 @@ def describe_nouns(spans: Spans, asked: Mask) -> Mask:
     found, places = np.zeros(len(spans), np.bool_), asked.nonzero()[0]
     words = window(spans.tokens, spans.tokens.word, spans.first[places], spans.last[places], [*_LEFT, *_RIGHT])
     left, may_be = words[: len(_LEFT)], _NOT_NOUNS.find(words[len(_LEFT)]) < 0
-    found[places] = may_be & (_INDEFINITE.find(left[0]) >= 0)
-    is_determiner = _DETERMINERS.find(left) >= 0
+    is_determiner, is_indefinite = _DETERMINERS.find(left) >= 0, _INDEFINITE.find(left) >= 0
+    found[places] = may_be & is_indefinite[0]
     if (unsure := may_be & is_determiner.any(axis=0) & ~found[places]).any():
         tags = _tags_around(spans, places[unsure], words[:, unsure] != 0)
         is_noun, is_modifier = np.isin(tags, _NOUNS), np.isin(tags, _MODIFIERS)
-        opened = _reaches(is_determiner[:, unsure], is_modifier[: len(_LEFT)])
-        found[places[unsure]] = opened & _reaches(is_noun[len(_LEFT) :], is_modifier[len(_LEFT) :])
+        before, after = np.split(is_modifier, 2)
+        has_noun = _reaches(is_noun[len(_LEFT) :], after)
+        # "A" promises a noun, even if the tagger takes it for an adjective.
+        needs_noun = _reaches(is_indefinite[:, unsure], before) & after[0]
+        found[places[unsure]] = _reaches(is_determiner[:, unsure], before) & (has_noun | needs_noun)
     return found
 
 

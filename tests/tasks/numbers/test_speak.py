@@ -152,6 +152,8 @@ FORM_DECIDES = [
     ("v4.00", "version four point zero zero"),
     ("ES2015", "ES twenty fifteen"),
     ("192.168.0.1", "one nine two dot one six eight dot zero dot one"),
+    ("C# 8.0", "C# eight point zero"),
+    ('width="20"', 'width="twenty"'),
     ("the over-55s", "the over-fifty-fives"),
 ]
 
