@@ -307,8 +307,8 @@ CODES = (
         rf"(?=.*\d[a-fA-F]+\d)(?:{_HEX}{{7,}}|{_HEX}{{8}}(?:-{_HEX}{{4}}){{4}}{_HEX}{{8}})",
         NDIG=codes.by_character,
     ),
-    # The name of a file or a variable stays, as a path does.
-    _form("letters", r"(?=.*[A-Za-z]).*_.*|.*[A-Za-z].*\.[a-z][a-z\d]*", WORD=codes.unchanged),
+    # The name of a file or a variable stays, as a path does. So does a footnote's mark that has lost its height.
+    _form("letters", r"(?=.*[A-Za-z]).*_.*|.*[A-Za-z].*\.[a-z][a-z\d]*|[a-z]{4,}\.\d\d?", WORD=codes.unchanged),
     _form("A99", r"\D*\d\d?(?:\D+\d\d?)*\D*", "NIDE", NIDE=_pairs, NDIG=_digits),
     _form("A999", r"[A-Za-z]+-?(?:19[5-9]\d|20[0-3]\d)|[A-Z]\.\d{3}", NIDE=_pairs),
     _form("A999", r".*", "NIDE NUM", NIDE=_pairs, NUM=_cardinals, NDIG=_digits),

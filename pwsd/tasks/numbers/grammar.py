@@ -174,7 +174,8 @@ _RULES = {
         | DIGIT_GROUPS | DATE | SIDES | (?<! INCH_MARK ) INCHES | RACE_TIME | PERIOD | < [123] > _ BOOK | RANGE""",
     "from_word": r"""
           CURRENCY ANY ORDINARY | DIGIT_GROUPS | DATE | DAY_OF_WEEK | SHORT_YEAR | NUMERAL | NOTE
-        | (?: FOR_EACH _ )? UNIT_WITH_DIGIT | (?: (?<! W | DEGREE_TAIL ) LABEL _? | ROAD _? (?= < ) | COMPARISON SIGN? )? RANGE""",
+        | (?: FOR_EACH _ )? UNIT_WITH_DIGIT
+        | (?: (?<! W | DEGREE_TAIL ) LABEL _? | ROAD _? (?= < ) | COMPARISON SIGN? )? RANGE""",
     # The first test is only for speed: these tokens are common, and open no span.
     "span": r"""
         (?= [<\x80-\xff] )

@@ -29,7 +29,7 @@ _LEAD = re.compile(
 )
 _TAIL = re.compile(
     rf"(?:/(?:(?P<hundred>100) ?(?={UNIT}$))?(?P<per>{UNIT}|{any_of(RATES)})"
-    rf"|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=\d)(?P<word>[a-z]{{4,}})|(?<=[\dkKM])\+|(?P<stop>\.))$"
+    rf"|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=\d)(?P<word>[a-z]{{4,}})|(?<=\.\d\d)['’]s|(?<=[\dkKM])\+|(?P<stop>\.))$"
 )
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
 _QUANTITIES = ("MONEY", "BMONEY", "MEASURE", "PRCT")

@@ -154,6 +154,7 @@ FORM_DECIDES = [
     ("192.168.0.1", "one nine two dot one six eight dot zero dot one"),
     ("C# 8.0", "C# eight point zero"),
     ('width="20"', 'width="twenty"'),
+    ("two .50’s", "two point five zero’s"),
     ("the over-55s", "the over-fifty-fives"),
 ]
 
@@ -224,6 +225,7 @@ def test_other_words_and_protected_text_stay():
         "It is<sup>3</sup>",
         "Open ntg10.clo",
         "Set S3_BUCKET",
+        "Try whitefish.1 It is good",
     ],
 )
 def test_footnote_marks_and_the_names_of_files_and_variables_stay(text):
