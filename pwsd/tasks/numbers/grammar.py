@@ -170,7 +170,7 @@ _RULES = {
     "ordinary": r"(?= [_|\n] [wW;] | _ THE | \n | STOP [|\n] | ; | AND | CLOSING )",
     "range": r"QUANTITY (?: DASH QUANTITY )?",
     "from_digits": r"""
-          ANY (?: ORDINARY | (?= _ AND | _ OPENING (?! < \d{3} > ) ) )
+          ANY (?: ORDINARY | (?= _ AND | _ (?! EQUALS ) OPENING (?! < \d{3} > ) ) )
         | DIGIT_GROUPS | DATE | SIDES | (?<! INCH_MARK ) INCHES | RACE_TIME | PERIOD | < [123] > _ BOOK | RANGE""",
     "from_word": r"""
           CURRENCY ANY ORDINARY | DIGIT_GROUPS | DATE | DAY_OF_WEEK | SHORT_YEAR | NUMERAL | NOTE
