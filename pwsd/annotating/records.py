@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 _COLUMNS = read_schema("annotation")["columns"]
 _PROBABILITY_UNITS = 10_000
 _NEWLINE, _RETURN, _ZERO, _POINT, _COMMA, _LIST_START, _LIST_END, _OBJECT_END = b"\n\r0.,[]}"
-_LONGEST_NUMBERS = 2 * 10 + 6  # Two offsets and a probability.
-_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT, _FIELD = range(7)
+_LONGEST_NUMBERS = 4 * 10 + 6  # Four offsets and a probability.
+_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT, _FIELD, _NEW_START, _NEW_END = range(9)
 _STRING_COLUMNS = _TASK, _LABEL, _REPLACEMENT, _FIELD
 _KEYS = [(b"," if place else b"{") + orjson.dumps(column["name"]) + b":" for place, column in enumerate(_COLUMNS)]
 
@@ -41,7 +41,7 @@ def annotations_type(has_field: bool) -> pa.ListType:
     """Return the Arrow type of a record's annotations."""
     import pyarrow as pa  # Not at the top: the filters start without it.
 
-    columns = _COLUMNS[: _FIELD + has_field]
+    columns = [column for place, column in enumerate(_COLUMNS) if has_field or place != _FIELD]
     return pa.list_(pa.struct([(column["name"], pa.type_for_alias(column["type"])) for column in columns]))
 
 
@@ -52,11 +52,13 @@ def annotations_to_arrow(
 
     rows, kind = _rows(batch, annotations, places), annotations_type(places is not None)
     strings = rows.strings.to_arrow().cast(pa.string())
-    columns = [pa.array(cells) for cells in rows.cells]
+    columns = [pa.array(cells, mask=cells < 0) for cells in rows.cells]
     columns[_PROBABILITY] = pa.array(rows.cells[_PROBABILITY] / _PROBABILITY_UNITS)
     for column in _STRING_COLUMNS:
-        columns[column] = strings.take(pa.array(rows.cells[column], mask=rows.cells[column] < 0))
-    structs = pa.StructArray.from_arrays(columns[: kind.value_type.num_fields], fields=list(kind.value_type))
+        columns[column] = strings.take(columns[column])
+    if places is None:
+        del columns[_FIELD]
+    structs = pa.StructArray.from_arrays(columns, fields=list(kind.value_type))
     return pa.ListArray.from_arrays(rows.first, structs, kind)
 
 
@@ -110,6 +112,7 @@ def _rows(batch: Batch, annotations: Sequence[Annotations], places: Places | Non
     first = _character_offsets(
         cells[_START], cells[_END], texts.data, texts.offsets, batch.context, found.start, found.end
     )
+    cells[_NEW_START], cells[_NEW_END] = _rewritten_offsets(found, cells[_END] - cells[_START], cells[_START], first)
     tasks = Strings.of(part.task for part in annotations)
     # A model can have far more labels than a batch uses.
     is_used = np.zeros(len(found.labels), np.bool_)
@@ -126,6 +129,16 @@ def _rows(batch: Batch, annotations: Sequence[Annotations], places: Places | Non
         cells[_FIELD], first = np.repeat(paths, np.diff(first)), first[places.first]
         strings.append(places.paths)
     return _Rows(first, cells, Strings.joined(strings))
+
+
+def _rewritten_offsets(found: Annotations, old_size: Ints, start: Ints, first: Ints) -> Longs:
+    """Return [start or end, row] in characters of the rewritten texts, and -1 where a row is no edit."""
+    new, is_edit = found.replacements, found.replacement >= 0
+    characters = np.append(0, np.cumsum(new.data & 0xC0 != 0x80))
+    new_size = np.append(np.diff(characters[new.offsets]), 0)[found.replacement]
+    growth = np.append(0, np.cumsum((new_size - old_size) * is_edit))
+    new_start = start + growth[:-1] - np.repeat(growth[first[:-1]], np.diff(first))
+    return np.where(is_edit, [new_start, new_start + new_size], -1)
 
 
 @inline

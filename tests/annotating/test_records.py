@@ -23,6 +23,7 @@ def texts_with_records(draw):
     for text in texts:
         cuts = sorted(draw(st.sets(st.integers(0, len(text)))))
         records.append([])
+        growth = 0
         for start, limit in pairwise(cuts):
             record = {
                 "task": draw(st.sampled_from(["articles", "numbers"])),
@@ -31,7 +32,11 @@ def texts_with_records(draw):
                 "label": draw(TEXT),
                 "probability": draw(st.integers(0, 10_000)) / 10_000,
             }
-            records[-1].append(record | ({"replacement": draw(TEXT)} if draw(st.booleans()) else {}))
+            if draw(st.booleans()):
+                new, at = draw(TEXT), start + growth
+                record |= {"replacement": new, "rewritten_start": at, "rewritten_end": at + len(new)}
+                growth += len(new) - (record["end"] - start)
+            records[-1].append(record)
     return texts, records
 
 
@@ -53,7 +58,7 @@ def test_json_arrow_and_rewriting_agree_with_the_records(case, context):
     found = as_columns(texts, records, batch.context)
 
     assert [json.loads(array) for array in annotations_to_json(batch, found).to_list()] == records
-    with_nulls = [[{"replacement": None} | record for record in row] for row in records]
+    with_nulls = [[dict.fromkeys(["replacement", "rewritten_start", "rewritten_end"]) | record for record in row] for row in records]
     assert annotations_to_arrow(batch, found).to_pylist() == with_nulls
     for text, row, result in zip(texts, records, rewrite(batch, found).to_list(), strict=True):
         for record in reversed(row):
@@ -78,5 +83,5 @@ def test_a_last_line_needs_no_line_end():
 def test_fields_are_those_of_the_schema():
     batch, found = Batch(Strings.of(["x"])), [made("articles", [(0, 0, "a ", "a", np.float32(0.123456))])]
     (record,) = json.loads(annotations_to_json(batch, found)[0])
-    assert [*record, "field"] == [column["name"] for column in read_schema("annotation")["columns"]]
+    assert [*record] == [one["name"] for one in read_schema("annotation")["columns"] if one["name"] != "field"]
     assert record["probability"] == 0.1235

@@ -27,7 +27,7 @@ def rows_in(path):
     """Return a Parquet file's rows as JSON has them, where an annotation has no null."""
     rows = pq.read_table(path).to_pylist()
     for found in (found for row in rows for found in row["annotations"] if found["replacement"] is None):
-        del found["replacement"]
+        del found["replacement"], found["rewritten_start"], found["rewritten_end"]
     return rows
 
 
