@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
+from os import fspath
 from pathlib import Path
 from typing import NotRequired, TypedDict, Unpack
 
@@ -14,7 +15,7 @@ from pwsd.annotating.records import annotations_to_json
 from pwsd.annotating.rewrite import rewrite
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.batch import Batch
-from pwsd.formats.files import AnyPath, path_list
+from pwsd.formats.files import AnyPath, absolute, path_list
 from pwsd.formats.grouping import up_to
 from pwsd.formats.markups import MAX_DOCUMENT_BYTES, NONE, TOO_LARGE_TO_PARSE, markup_of
 from pwsd.kernels.strings import Strings
@@ -36,6 +37,8 @@ class Options(TypedDict, total=False):
     confidence: float | None
     markup: str
     leave: Sequence[str]
+    style: str
+    lexicon: AnyPath | None
 
 
 class Annotation(TypedDict):
@@ -45,6 +48,8 @@ class Annotation(TypedDict):
     label: str
     probability: float
     replacement: NotRequired[str]
+    rewritten_start: NotRequired[int]
+    rewritten_end: NotRequired[int]
 
 
 def restore(text: str, **options: Unpack[Options]) -> str:
@@ -58,7 +63,7 @@ def correct(text: str, **options: Unpack[Options]) -> str:
 
 
 def speak(text: str, **options: Unpack[Options]) -> str:
-    """Write numbers out as they are spoken."""
+    """Write numbers out as they are spoken and, in the `style` tts, asr or ssml, all else that is no plain word."""
     return _rewritten(annotator_for("speak", options), [text])[0]
 
 
@@ -119,7 +124,11 @@ def annotator_for(jobs: str | Sequence[str] | None, options: Options) -> Annotat
     given.pop("model", None)
     paths = tuple(path_list(options.get("model") or ()))
     names = None if jobs is None else (jobs,) if isinstance(jobs, str) else tuple(jobs)
-    return _loaded(names, JobOptions(paths, **given), tuple(map(_build_stamp, paths)))  # type: ignore[arg-type]
+    stamps = [_stamp(Path(path, MANIFEST_NAME)) for path in paths]
+    if lexicon := options.get("lexicon"):
+        given["lexicon"] = absolute(fspath(lexicon))
+        stamps.append(_stamp(Path(lexicon)))
+    return _loaded(names, JobOptions(paths, **given), tuple(stamps))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=16)
@@ -127,10 +136,10 @@ def _loaded(jobs: tuple[str, ...] | None, options: JobOptions, stamps: object) -
     return Annotator(jobs, options)
 
 
-def _build_stamp(model: str) -> tuple[int, int] | None:
-    """Return something that changes when a local model is rebuilt."""
+def _stamp(file: Path) -> tuple[int, int] | None:
+    """Return something that changes when a local file is written anew."""
     try:
-        status = Path(model, MANIFEST_NAME).stat()
+        status = file.stat()
     except OSError:
         return None
     return status.st_ino, status.st_mtime_ns

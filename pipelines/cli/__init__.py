@@ -48,7 +48,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="pwsd")
 def group() -> None:
-    """Restore and correct English articles, tag word senses and speak numbers."""
+    """Restore and correct English articles, tag word senses and prepare text for speech."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

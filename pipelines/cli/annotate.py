@@ -24,7 +24,7 @@ from .running import BeamCommand, finish, run_options
 @click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
 @click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
 @click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that this run does not have.")
-@job_options("models", "scorer", "locale", "confidence", "markup", "leave")
+@job_options("models", "scorer", "locale", "style", "lexicon", "confidence", "markup", "leave")
 @run_options
 def command(
     inputs: tuple[str, ...],
@@ -55,6 +55,8 @@ def command(
         model=options.models,
         scorer=options.scorer,
         locale=options.locale,
+        style=options.style,
+        lexicon=options.lexicon,
         confidence=options.confidence,
         markup=options.markup,
         leave=options.leave,

@@ -10,7 +10,7 @@ import click
 
 from pwsd.formats.markups import MARKUPS
 from pwsd.scorers.settings import SCORER_NAMES
-from pwsd.tasks.settings import LOCALES, JobOptions
+from pwsd.tasks.settings import LOCALES, STYLES, JobOptions
 
 Callback = Callable[..., Any]
 
@@ -26,6 +26,16 @@ _JOB_OPTIONS = {
         metavar=f"[{'|'.join(LOCALES)}]",
         default=JobOptions.locale,
         help=f"How numbers and dates are read.  [default: {JobOptions.locale}]",
+    ),
+    "style": click.option(
+        "--style",
+        type=click.Choice(STYLES, case_sensitive=False),
+        default=JobOptions.style,
+        help="What `speak` writes out: numbers alone; or all that is no plain word, for a synthesizer, "
+        f"as a transcript, or as SSML.  [default: {JobOptions.style}]",
+    ),
+    "lexicon": click.option(
+        "--lexicon", metavar="FILE", help="A table with the columns written and spoken, which overrides `speak`."
     ),
     "confidence": click.option(
         "--confidence",

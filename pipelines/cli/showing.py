@@ -88,7 +88,7 @@ def _print_text(job: Job, diff: bool, ends_line: bool, document: Document) -> in
 def _print_changed_lines(job: str, document: Document) -> int:
     number = 0
     for block in annotated_blocks(job, document):
-        marked = rewrite(block.batch, _marked(block.batch, block.found)).data.tobytes()
+        marked = rewrite(block.batch, _marked(block.batch, block.found, keeps_lines=True)).data.tobytes()
         lines = enumerate(zip(block.text.split(b"\n"), marked.split(b"\n"), strict=True), number + 1)
         _print(b"%b:%d: %b\n" % (os.fsencode(document.path), at, new) for at, (old, new) in lines if old != new)
         number += marked.count(b"\n")
@@ -109,7 +109,7 @@ def _print(parts: Iterable[bytes]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _marked(batch: Batch, annotations: Sequence[Annotations]) -> list[Annotations]:
+def _marked(batch: Batch, annotations: Sequence[Annotations], keeps_lines: bool = False) -> list[Annotations]:
     """Return edits that show the old words beside the new."""
     text = batch.texts.data.tobytes()
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -126,6 +126,7 @@ def _marked(batch: Batch, annotations: Sequence[Annotations]) -> list[Annotation
             rest = _REST_OF_WORD.match(text, ends[index], limit) if starts[index] < ends[index] else None
             tail = rest[0].decode() if rest else ""
             old, new = text[starts[index] : ends[index]].decode(), edits.replacements[edits.replacement[index]]
+            new = " ".join(new.splitlines()) if keeps_lines else new
             marks.append(mark("[-%s-]", old + tail, "red") + mark("{+%s+}", new + tail, "green"))
             ends[index] += len(tail)
         places = np.arange(len(marks), dtype=np.int32)

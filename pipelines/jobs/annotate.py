@@ -87,6 +87,7 @@ class _Job:
     def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> _Job:
         options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
         annotator = annotator_for(names, options)
+        options["lexicon"] = annotator.options.lexicon
         if writing.format == "text" and not annotator.rewrites:
             raise UsageError("--format text holds the rewritten text alone, and no job here edits; choose jsonl.")
         holds_gil = any(model.task.holds_gil for model in annotator.models.values())
@@ -125,10 +126,11 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
     def annotated() -> Generator[Annotated]:
         for records in read_records(piece, report):
             chosen = piece.options.markup  # The suffix of a file of records says nothing about their texts.
-            found = annotator.annotate(records.batch if chosen == AUTO else replace(records.batch, markup=chosen))
+            batch = records.batch if chosen == AUTO else replace(records.batch, markup=chosen)
+            found = annotator.annotate(batch, by_line=records.fields is None)
             for findings in found:
                 counts[findings.task] += len(findings)
-            yield Annotated(records, found)
+            yield Annotated(records, found, keeps_lines=batch.markup == NONE or not annotator.is_spoken)
             report_progress(report.text_bytes / max(piece.size, 1))
 
     output_format = _output_format(piece, writing)

@@ -59,7 +59,7 @@ def annotated_blocks(job: str, document: Document) -> Iterator[Block]:
         annotator = annotator_of(job, replace(document.options, markup=NONE))
         batches = LineBatches(read, document.name, document.options.wrapped, document.options.markup)
         for number, batch in enumerate(batches):
-            yield Block(b"" if number else batches.byte_order_mark, batch, annotator.annotate(batch))
+            yield Block(b"" if number else batches.byte_order_mark, batch, annotator.annotate(batch, by_line=True))
 
 
 @cache

@@ -10,7 +10,9 @@ import numpy as np
 
 from pwsd.annotating.agreement import in_agreement
 from pwsd.annotating.documents import annotate_documents
-from pwsd.annotating.rewrite import in_text_order, select, without_clashes
+from pwsd.annotating.lexicon import Lexicon
+from pwsd.annotating.rewrite import in_text_order, rewrite, select, without_clashes
+from pwsd.annotating.styles import annotate_for_speech
 from pwsd.annotating.terms import away_from_terms
 from pwsd.errors import UsageError
 from pwsd.formats.batch import Batch
@@ -21,9 +23,11 @@ from pwsd.model.model import Model
 from pwsd.tasks import BUILT_IN, all_tasks, jobs_of, spec_of
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Request
-from pwsd.tasks.settings import JobOptions
+from pwsd.tasks.settings import NUMBERS, JobOptions
 from pwsd.tasks.spec import Job
 from pwsd.text.context import context_after
+from pwsd.text.hosts import protect_hosts
+from pwsd.text.protected import Protected, protected_spans
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens
 
@@ -38,6 +42,14 @@ class Annotator:
         """Without `jobs`, take the first job of each given model's task, or else of every task."""
         given = _open_models(options.models)
         steps = [(spec_of(task).jobs[0], task) for task in given or BUILT_IN] if jobs is None else _steps(jobs, given)
+        offered = jobs_of([*BUILT_IN, *given])
+        self._speaking = {job.name for job, _ in steps if "style" in offered[job.name].options}
+        self.is_spoken = bool(self._speaking) and options.style != NUMBERS
+        if not self.is_spoken and not (jobs is None and given):
+            resting = {task for job, task in steps if job.needs_spoken_style}
+            steps = [step for step in steps if step[1] not in resting]
+            given = {task: model for task, model in given.items() if task not in resting}
+        self._lexicon = Lexicon.read(options.lexicon) if options.lexicon and self._speaking else None
         # A task's edits carry its labels, so a task that edits need not tag as well.
         editing = sorted((step for step in steps if step[0].edits), key=lambda step: -step[0].priority)
         self.steps = editing + [step for step in steps if step[1] not in {task for _, task in editing}]
@@ -55,43 +67,68 @@ class Annotator:
         described = [
             version("pwsd"),
             [(job.name, task) for job, task in self.steps],
-            asdict(self.options) | {"models": digests},
+            asdict(self.options) | {"models": digests, "lexicon": self._lexicon and self._lexicon.spoken},
         ]
         return checksum(json.dumps(described, sort_keys=True).encode())
 
-    def annotate(self, batch: Batch) -> list[Annotations]:
+    def annotate(self, batch: Batch, by_line: bool = False) -> list[Annotations]:
         """Return the findings of each of `steps`, after the batch's context. No two edits overlap.
 
-        Edits that keep a document valid may follow.
+        Those of the lexicon, the markup and the style may follow. With `by_line`, each line of plain text is a record.
         """
+        if self.is_spoken:
+            spoken = [job.name in self._speaking for job, _ in self.steps] + [True] * bool(self._lexicon)
+            return annotate_for_speech(batch, self.options.style, by_line, self._annotate_text, spoken)
         if batch.markup != NONE:
-            return annotate_documents(batch, self.annotate)
+            return annotate_documents(batch, self._annotate_text)
+        return self._annotate_text(batch)
+
+    def _annotate_text(self, batch: Batch, protected: Protected | None = None) -> list[Annotations]:
         if len(batch.texts.data) < 2 * PIECE_BYTES:
-            return self._annotate_whole(batch)
+            return self._annotate_whole(batch, protected)
         parts = [[_shifted(found, shift) for found in self._annotate_whole(piece)] for piece, shift in _pieces(batch)]
         return [replace(in_text_order(step)[0], task=step[0].task) for step in zip(*parts, strict=True)]
 
-    def _annotate_whole(self, batch: Batch) -> list[Annotations]:
-        tokens = tokenize(batch)
+    def _annotate_whole(self, batch: Batch, protected: Protected | None = None) -> list[Annotations]:
+        own: list[Annotations] = []
+        if self._lexicon:
+            listed, protected = self._lexicon.find(batch, protected or protected_spans(batch.texts), self.is_spoken)
+            own.append(listed)
+        tokens = tokenize(batch, protected)
+        if self.is_spoken:
+            protect_hosts(tokens)
         settled: list[Annotations] = []
         for job, task in self.steps:
-            found = self._run(job, task, tokens)
-            if batch.context:
-                found = select(found, slice(found.start.searchsorted(batch.context), None))
+            earlier = [at for at in range(len(settled)) if self.steps[at][0].name == job.name]
+            fills_gaps = job.needs_spoken_style
+            found = self._run(job, task, tokens, own + [settled[at] for at in earlier] if fills_gaps else ())
+            for at in earlier if fills_gaps else ():
+                settled[at] = self._read_on(job, task, settled[at])
             if job.edits and self.options.leave:
                 found = away_from_terms(found, batch.texts, self.options.leave, batch.wrapped)
-            if job.edits and settled:
+            if job.edits and own and not fills_gaps:
+                own, found = without_clashes(own, found)
+            if job.edits and settled and not fills_gaps:
                 settled, found = without_clashes(settled, found)
                 for at, step in enumerate(self.steps[: len(settled)]):
-                    if step[1] != task:
+                    if step[1] != task and not step[0].needs_spoken_style:
                         settled[at] = in_agreement(tokens, settled[at], found, partial(self._run, *step))
             settled.append(found)
-        return settled
+        return settled + [_after_context(found, batch) for found in own]
 
-    def _run(self, job: Job, task: str, tokens: Tokens) -> Annotations:
-        return self.models[task].task.annotate(
-            tokens, Request(job.name, self.scorers[task], self.options, self._consult)
-        )
+    def _run(self, job: Job, task: str, tokens: Tokens, earlier: Sequence[Annotations] = ()) -> Annotations:
+        request = Request(job.name, self.scorers[task], self.options, self._consult)
+        if earlier:
+            taken, _ = in_text_order(earlier)
+            request = replace(request, taken=np.stack([taken.start, taken.end], axis=1, dtype=np.int64))
+        return _after_context(self.models[task].task.annotate(tokens, request), tokens.batch)
+
+    def _read_on(self, job: Job, task: str, found: Annotations) -> Annotations:
+        """Another task's readings can hold what this one reads, as "five hundred BCE" does."""
+        if not len(found):
+            return found
+        readings = Batch(found.replacements)
+        return replace(found, replacements=rewrite(readings, [self._run(job, task, tokenize(readings))]))
 
     def _consult(self, job: str, texts: Strings) -> Annotations:
         [(_, task), *_] = _steps([job], self.models)
@@ -126,6 +163,10 @@ def _pieces(batch: Batch) -> Iterator[tuple[Batch, int]]:
             shift,
         )
         start, context = end, b"" if end in offsets else context_after(content[bounds[-2] :], batch.wrapped)
+
+
+def _after_context(found: Annotations, batch: Batch) -> Annotations:
+    return select(found, slice(found.start.searchsorted(batch.context), None)) if batch.context else found
 
 
 def _shifted(found: Annotations, shift: int) -> Annotations:

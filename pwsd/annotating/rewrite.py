@@ -30,6 +30,13 @@ def rewrite(batch: Batch, annotations: Sequence[Annotations]) -> Strings:
     return Strings(*_rewrite(texts.data, texts.offsets, batch.context, spans, new.data, new.offsets))
 
 
+def edits_of(task: str, label: str, start: Ints | Longs, end: Ints | Longs, new: Strings) -> Annotations:
+    """Return edits that no model chose, with a replacement for each."""
+    places, sure = np.arange(len(start), dtype=np.int32), np.ones(len(start), np.float32)
+    spans = start.astype(np.int32), end.astype(np.int32)
+    return Annotations(task, *spans, np.zeros_like(places), Strings.of([label]), sure, places, new)
+
+
 def select(annotations: Annotations, chosen: Mask | Longs | slice) -> Annotations:
     return replace(annotations, **{name: getattr(annotations, name)[chosen] for name in _COLUMNS})
 

@@ -15,10 +15,12 @@ _KINDS: dict[str, tuple[Any, str]] = {
     "confidence": (int | float, "a number"),
     "exclude": _LIST,
     "leave": _LIST,
+    "lexicon": _TEXT,
     "locale": _TEXT,
     "markup": _TEXT,
     "model": _LIST,
     "scorer": _TEXT,
+    "style": _TEXT,
     "wrapped": (bool, "true or false"),
 }
 
@@ -56,6 +58,10 @@ def project_of(folder: Path) -> Project:
     return Project() if folder.parent == folder else project_of(folder.parent)
 
 
+def _beside(file: Path, path: str) -> str:
+    return path if "://" in path else str(file.parent / path)
+
+
 def _checked(file: Path, table: dict[str, Any]) -> Project:
     options = {}
     for key, given in table.items():
@@ -67,7 +73,9 @@ def _checked(file: Path, table: dict[str, Any]) -> Project:
             raise UsageError(f"In {file}, {key} of [tool.pwsd] must be {wanted}, not {given!r}.")
         options[key] = tuple(value) if kind is list else value
     if "model" in options:
-        options["models"] = tuple(path if "://" in path else str(file.parent / path) for path in options.pop("model"))
+        options["models"] = tuple(_beside(file, path) for path in options.pop("model"))
+    if "lexicon" in options:
+        options["lexicon"] = _beside(file, table["lexicon"])
     excluded = options.pop("exclude", ())
     for pattern in excluded:
         if not pattern.strip("./") or pattern.startswith("!"):

@@ -1,7 +1,7 @@
 """The tasks, by name. Another package adds its own by an entry point in the group `pwsd.tasks`."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
@@ -14,6 +14,7 @@ BUILT_IN = {
     "articles": "pwsd.tasks.articles:SPEC",
     "senses": "pwsd.tasks.senses:SPEC",
     "numbers": "pwsd.tasks.numbers:SPEC",
+    "abbreviations": "pwsd.tasks.abbreviations:SPEC",
 }
 
 
@@ -35,8 +36,12 @@ def spec_of(task: str) -> TaskSpec:
 
 
 def jobs_of(tasks: Iterable[str]) -> dict[str, Job]:
-    """Return the jobs that some tasks offer, by name."""
-    return {job.name: job for task in tasks for job in spec_of(task).jobs}
+    """Return the jobs that some tasks offer, by name. A job that several offer has the options of them all."""
+    jobs: dict[str, Job] = {}
+    for job in (job for task in tasks for job in spec_of(task).jobs):
+        first = jobs.get(job.name, job)
+        jobs[job.name] = replace(first, options=tuple(dict.fromkeys(first.options + job.options)))
+    return jobs
 
 
 def define(task: str, /, **given: Any) -> Definition:

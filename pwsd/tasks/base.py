@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar
+
+import numpy as np
 
 from pwsd.features.sites import Sites
 from pwsd.features.slots import Feature
 from pwsd.formats.batch import Batch
-from pwsd.kernels.arrays import Hashes
+from pwsd.kernels.arrays import Hashes, Longs
 from pwsd.kernels.strings import Strings
 from pwsd.scorers.base import Scorer
 from pwsd.tasks.annotations import Annotations
@@ -38,6 +40,8 @@ class Request:
     scorer: Scorer
     options: JobOptions
     consult: Callable[[str, Strings], Annotations]  # Runs another task's job on some texts, with the same options.
+    # [span, start or end], in order: what the user's lexicon, or another task in the same job, has read already.
+    taken: Longs = field(default_factory=lambda: np.empty((0, 2), np.int64))
 
 
 class Task(ABC):

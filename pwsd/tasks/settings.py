@@ -9,6 +9,7 @@ from pwsd.formats.markups import AUTO, MARKUPS
 from pwsd.scorers.settings import SCORER_NAMES, BuildSettings, option
 
 LOCALES = ("en-US", "en-GB")
+STYLES = NUMBERS, TTS, ASR, SSML = "numbers", "tts", "asr", "ssml"  # All but the first are spoken styles.
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class JobOptions:
     confidence: float | None = None  # How sure `correct` must be to edit.
     markup: str = AUTO
     leave: tuple[str, ...] = ()  # Terms that no job edits.
+    style: str = NUMBERS
+    lexicon: str | None = None  # The path of a table of written and spoken forms.
 
     def __post_init__(self) -> None:
         if self.scorer not in (None, *SCORER_NAMES):
@@ -71,5 +74,7 @@ class JobOptions:
             raise UsageError(f"The confidence must be from 0 to 1, not {self.confidence}.")
         if self.markup not in MARKUPS:
             raise UsageError(f"There is no markup {self.markup!r}; choose among {', '.join(MARKUPS)}.")
+        if self.style not in STYLES:
+            raise UsageError(f"There is no style {self.style!r}; choose among {', '.join(STYLES)}.")
         terms = (self.leave,) if isinstance(self.leave, str) else self.leave
         object.__setattr__(self, "leave", tuple(term for term in terms if term.strip()))

@@ -21,6 +21,7 @@ class Job:
     summary: str
     options: tuple[str, ...] = ()  # The fields of `JobOptions` that bear on it, besides those of every job.
     priority: int = 0  # Above 0 if it edits the text. Where edits clash, that of the higher priority stands.
+    needs_spoken_style: bool = False  # Whether this task takes part in the job only in the styles for speech.
 
     @property
     def edits(self) -> bool:

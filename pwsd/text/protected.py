@@ -69,6 +69,8 @@ _INDENT = re.compile(rb"^(?:\xef\xbb\xbf)?(?:[ \t>]|[-*+][ \t]|\d{1,3}[.)][ \t])
 _LINE_END = re.compile(rb"\n")
 _FILLED_LINE = re.compile(rb"[^\x00-\x20](?:.*[^\x00-\x20])?")
 
+type Protected = tuple[Longs, Hashes]
+
 _BLOCK_BYTES = 64
 _DOLLAR, _AMPERSAND = b"$&"
 _AFTER_SIGNS = tuple(b" ,)")
@@ -78,7 +80,7 @@ _ROLES[list(b"`~<{%$&\x1b")] = _BEGINS
 _ROLES[list(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_.+:-")] = _NAME
 
 
-def protected_spans(texts: Strings) -> tuple[Longs, Hashes]:
+def protected_spans(texts: Strings) -> Protected:
     """Return [span, start or end] in order, and the word that stands for each span."""
     candidates = np.empty(len(texts.data), np.int32)
     candidates = candidates[: _find_candidates(candidates, texts.data, texts.offsets, _ROLES)]

@@ -26,7 +26,7 @@ from pwsd.text.characters import (
     read_character,
 )
 from pwsd.text.letters import RUN, read_letters
-from pwsd.text.protected import protected_spans
+from pwsd.text.protected import Protected, protected_spans
 from pwsd.text.sentences import BEFORE_NUMBERS, NOT_LISTED, listed_kind, mark_sentences
 from pwsd.text.tokens import TokenColumns, Tokens
 
@@ -37,11 +37,12 @@ _THREE_LETTERS = 1 << 2 * utf8.BYTE_BITS  # Two letters, packed into a number, a
 _NEW_DOCUMENT = flag.STARTS | flag.SPACE_BEFORE
 
 
-def tokenize(batch: Batch) -> Tokens:
+def tokenize(batch: Batch, protected: Protected | None = None) -> Tokens:
+    """`protected` stands in for what `protected_spans` finds."""
     texts = batch.texts
     found = TokenColumns.unfilled(texts.data, len(texts.data))  # Pages that stay untouched cost nothing.
     new_line = flag.LINE_START if batch.wrapped else flag.LINE_START | flag.SENTENCE_START
-    spans, span_words = protected_spans(texts)
+    spans, span_words = protected or protected_spans(texts)
     tokens = found.first(_scan(found, texts.offsets, new_line, spans, span_words, character_table()), batch)
     mark_sentences(tokens)
     return tokens

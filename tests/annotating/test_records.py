@@ -58,7 +58,10 @@ def test_json_arrow_and_rewriting_agree_with_the_records(case, context):
     found = as_columns(texts, records, batch.context)
 
     assert [json.loads(array) for array in annotations_to_json(batch, found).to_list()] == records
-    with_nulls = [[dict.fromkeys(["replacement", "rewritten_start", "rewritten_end"]) | record for record in row] for row in records]
+    with_nulls = [
+        [dict.fromkeys(["replacement", "rewritten_start", "rewritten_end"]) | record for record in row]
+        for row in records
+    ]
     assert annotations_to_arrow(batch, found).to_pylist() == with_nulls
     for text, row, result in zip(texts, records, rewrite(batch, found).to_list(), strict=True):
         for record in reversed(row):

@@ -14,6 +14,7 @@ COMMANDS = [
     "lee_senses",
     "moore_numbers",
     "scale",
+    "spoken_styles",
 ]
 
 

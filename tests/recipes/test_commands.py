@@ -55,7 +55,7 @@ def test_faulty_kinds_are_refused(run, tmp_path, content):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("recipe", ["articles", "capitals", "numbers", "senses", "topics"])
+@pytest.mark.parametrize("recipe", ["abbreviations", "articles", "capitals", "numbers", "senses", "topics"])
 def test_a_missing_input_is_named(run, tmp_path, recipe):
     assert str(tmp_path) in run(recipe, "--data", tmp_path, "-o", tmp_path / "out", status=1)
     assert not (tmp_path / "out").exists()
@@ -78,7 +78,7 @@ def test_learned_language_data_is_laid_out_as_the_bundled(run, read_current, sma
     assert all(made[name].any() for name in made)
 
 
-@pytest.mark.parametrize("task", ["articles", "numbers", "senses"])
+@pytest.mark.parametrize("task", ["abbreviations", "articles", "numbers", "senses"])
 def test_a_model_replaces_the_bundled_one_with_its_settings_and_card(run, small_data, data_dir, tmp_path, task):
     data = [data_dir] if task == "senses" else [small_data, "--wikipedia-files", 1]
     folder = shutil.copytree(BUNDLED / task, tmp_path / task)

@@ -16,13 +16,16 @@ from pwsd.tasks.annotations import Annotations
 class Annotated:
     records: Records
     found: Sequence[Annotations]
+    keeps_lines: bool = True  # A document that is rewritten for speech does not, and so is one record.
 
     def with_fields(self, text_field: str) -> Annotated:
         """Make a record of each line of plain text. Other records have their fields already."""
         if self.records.fields is not None:
             return self
         stand_ins = [reject.position + earlier for earlier, reject in enumerate(self.records.rejects)]
-        lines, found = split_lines(self.records.batch, self.found, stand_ins)
+        lines, found = self.records.batch, self.found
+        if self.keeps_lines:
+            lines, found = split_lines(lines, found, stand_ins)
         fields = pa.record_batch([lines.texts.to_arrow().cast(pa.string())], [text_field])
         return Annotated(replace(self.records, batch=lines, fields=fields), found)
 

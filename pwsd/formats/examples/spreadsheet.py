@@ -4,8 +4,9 @@ import codecs
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from pwsd.errors import InputError
@@ -26,6 +27,14 @@ _COLUMN_NAMES = {
 _REQUIRED = ("sentence", "target", "label")
 
 
+class Columns(NamedTuple):
+    names: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.required[:-1])} and {self.required[-1]}"
+
+
 class Row(NamedTuple):
     sentence: str  # On one line.
     start: int  # The target's offsets in the sentence's UTF-8 bytes.
@@ -35,7 +44,7 @@ class Row(NamedTuple):
     where: str  # File and line, for messages.
 
 
-class _RowError(Exception):
+class RowError(Exception):
     """What is wrong with one row."""
 
 
@@ -44,48 +53,52 @@ class NoHeaderError(InputError):
 
 
 def read_spreadsheet(file: LoadedFile) -> list[Row]:
-    """Read a table, or name every row that is wrong."""
+    return read_table(file, Columns(_COLUMN_NAMES, _REQUIRED), partial(_row, repeats=Counter()))
+
+
+def read_table[T](file: LoadedFile, columns: Columns, row_of: Callable[[Mapping[str, str], str], T]) -> list[T]:
+    """Read a table, or name every row that is wrong. `row_of` takes a row's cells, and where it stands."""
     if not file.content.removeprefix(codecs.BOM_UTF8).strip():
-        raise NoHeaderError(f"{file.path} is empty; fill it with rows of sentence, target and label.")
+        raise NoHeaderError(f"{file.path} is empty; fill it with rows of {columns}.")
     rows, faults = [], []
-    repeats: Counter[tuple[str, str]] = Counter()
-    for line, record in read_records(file, _layout):
+    for line, record in read_records(file, partial(_layout, columns)):
         where = f"{file.path}, line {line}"
         try:
-            rows.append(_row(_cells(record), where, repeats))
-        except _RowError as fault:
+            rows.append(row_of(_cells(record, columns), where))
+        except RowError as fault:
             faults.append(f"{where}: {fault}")
     refuse(faults)
     return rows
 
 
-def _layout(lines: Sequence[str], source: Source) -> Layout:
-    if layout := find_header(lines, lambda row: _columns(row).keys() >= {*_REQUIRED}, source.path):
+def _layout(columns: Columns, lines: Sequence[str], source: Source) -> Layout:
+    if layout := find_header(lines, lambda row: _columns(row, columns).keys() >= {*columns.required}, source.path):
         return replace(layout, is_spaced=True, is_typed=True)
     line, names = likely_header(lines)
-    missing = [column for column in _REQUIRED if column not in _columns(names)]
-    remedy = f"line {line} lacks {' and '.join(missing)}" if 0 < len(missing) < len(_REQUIRED) else "add one"
-    raise NoHeaderError(f"{source.path} has no header row that names the columns sentence, target and label; {remedy}.")
+    missing = [column for column in columns.required if column not in _columns(names, columns)]
+    remedy = f"line {line} lacks {' and '.join(missing)}" if 0 < len(missing) < len(columns.required) else "add one"
+    raise NoHeaderError(f"{source.path} has no header row that names the columns {columns}; {remedy}.")
 
 
-def _columns(header: Sequence[str]) -> dict[str, int]:
+def _columns(header: Sequence[str], columns: Columns) -> dict[str, int]:
     names = [name.strip().casefold() for name in header]
-    found = {column: [name for name in known if name in names] for column, known in _COLUMN_NAMES.items()}
+    found = {column: [name for name in known if name in names] for column, known in columns.names.items()}
     return {column: names.index(present[0]) for column, present in found.items() if present}
 
 
-def _cells(record: Mapping[str, Any]) -> dict[str, str]:
+def _cells(record: Mapping[str, Any], columns: Columns) -> dict[str, str]:
     values = list(record.values())
-    cells = {column: values[at] for column, at in _columns(list(record)).items() if values[at] is not None}
+    cells = {column: values[at] for column, at in _columns(list(record), columns).items() if values[at] is not None}
     if nested := [column for column, value in cells.items() if isinstance(value, list | dict)]:
-        raise _RowError(f"the {nested[0]} is a list or an object, and not a string")
-    return {column: str(value) for column, value in cells.items()}
+        raise RowError(f"the {nested[0]} is a list or an object, and not a string")
+    texts = {column: str(value) for column, value in cells.items()}
+    if missing := [column for column in columns.required if not texts.get(column, "").strip()]:
+        raise RowError(f"the row has no {' and no '.join(missing)}")
+    return texts
 
 
 def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]) -> Row:
     trimmed = {column: " ".join(cells.get(column, "").split()) for column in _COLUMN_NAMES}
-    if missing := [column for column in _REQUIRED if not trimmed[column]]:
-        raise _RowError(f"the row has no {' and no '.join(missing)}")
     sentence, target = cells["sentence"].replace("\n", " ").replace("\r", " "), trimmed["target"]
     places = _occurrences(sentence, target)
     words = [span for span in places if not any(_is_within_word(sentence, at) for at in span)]
@@ -95,7 +108,7 @@ def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]
         start, end = words[repeats[sentence, target] % len(words)]
         repeats[sentence, target] += 1
     else:
-        raise _RowError(f"the target {target!r} is not in its sentence{' as a whole word' if places else ''}")
+        raise RowError(f"the target {target!r} is not in its sentence{' as a whole word' if places else ''}")
     offsets = len(sentence[:start].encode()), len(sentence[:end].encode())
     label = unicodedata.normalize("NFC", trimmed["label"])  # Labels that look the same are the same.
     return Row(sentence, *offsets, label, trimmed["lemma"], where)
@@ -119,4 +132,4 @@ def _occurrence_at(sentence: str, places: Sequence[tuple[int, int]], offset: str
         for start, end in places:
             if str(length(sentence[:start])) == offset.removesuffix(".0"):
                 return start, end
-    raise _RowError(f"the target does not begin at the start given, {offset} (the first character is 0)")
+    raise RowError(f"the target does not begin at the start given, {offset} (the first character is 0)")

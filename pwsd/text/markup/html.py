@@ -35,4 +35,4 @@ def read(prose: Prose) -> None:
         elif kind is TokenType.TEXT and page.startswith(written, start):  # The tokenizer drops a stray "</>".
             prose.text(start, end)
     prose.lock(TEMPLATE_CODE)
-    prose.lock(_DOLLAR_MATH)
+    prose.lock(_DOLLAR_MATH, is_said=True)

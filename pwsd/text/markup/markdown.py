@@ -36,7 +36,7 @@ def read(prose: Prose) -> None:
     reader = _Reader(prose)
     reader.read(front_matter_end(prose.source))
     for pattern in TEMPLATE_CODE, dialects.MARKS, dialects.LINES:
-        prose.lock(pattern)
+        prose.lock(pattern, is_said=pattern is dialects.MARKS)
     prose.lock_finders.append(reader.linked_headings)
     if b"pwsd" in prose.source:
         prose.comments += [found.span() for found in dialects.COMMENT.finditer(prose.source) if reader.is_live(found)]

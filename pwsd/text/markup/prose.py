@@ -37,6 +37,8 @@ class Prose:
         self.comments: list[Span] = []
         # Each finds spans to leave alone that the parser takes for prose. They run only if there is an edit.
         self.lock_finders: list[Callable[[], Iterable[Span]]] = []
+        self.unsaid: list[re.Pattern[bytes]] = []  # Of those, what is not text at all.
+        self.cues: list[Span] | None = None  # In subtitles, the text of each.
         self.is_label = False  # Of the open run.
         self.may_continue = False  # Whether the open run may go on with the last one's sentence.
         self._opened = -1
@@ -116,7 +118,8 @@ class Prose:
         self.run_starts.append(len(self.pieces))
         self._last_run, self._is_open, self.may_continue = b"." if self.is_label else shown, False, False
 
-    def lock(self, pattern: re.Pattern[bytes]) -> None:
+    def lock(self, pattern: re.Pattern[bytes], is_said: bool = False) -> None:
+        self.unsaid += [] if is_said else [pattern]
         self.lock_finders.append(lambda: map(re.Match.span, pattern.finditer(self.source)))
 
     def locked_spans(self) -> Iterator[Span]:

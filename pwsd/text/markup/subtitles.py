@@ -16,11 +16,13 @@ _MARKUP = re.compile(rb"</?\w[^<>\n]*+>|\{[^{}\n]*+\}|(?P<entity>&#?\w{1,32};)|(
 
 
 def read(prose: Prose) -> None:
+    prose.cues = []
     for block in _CUE_OR_NOTE.finditer(prose.source):
         if block["text"] is None:
             prose.comments.append(block.span())
             continue
         start, end = block.span("text")
+        prose.cues.append((start, start + len(block["text"].rstrip())))
         prose.may_continue = True
         for markup in _MARKUP.finditer(prose.source, start, end):
             prose.text(start, markup.start())
