@@ -27,6 +27,7 @@ from ..runtime.options import workers_and_memory
 
 _COPY_BYTES = 1 << 20
 _BYTES_FOR_A_WORKER = 2 << 20
+_KEPT_BY_STYLES = (NONE, "srt", "vtt")
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 _NEXT_WORD = re.compile(rb"[!-/:-@\[-`{-~]{0,8}[\w\x80-\xff]{0,60}+[\x80-\xbf]*+")
 
@@ -90,6 +91,11 @@ def rewrite_in_place(job: str, takes_any_name: bool, document: Document) -> int:
         output, stamp = None, _stamp(document.path)
         if not takes_any_name:
             check_rewritable(document)
+        if document.options.style != JobOptions.style and document.options.markup not in _KEPT_BY_STYLES:
+            raise InputError(
+                f"{document.path} would lose its markup and code in the style {document.options.style}, "
+                "and is left as it is; drop --in-place, and send the output to another file."
+            )
         for block in annotated_blocks(job, document):
             if (edits := edits + sum(1 for _ in _edits(block))) and not output:
                 output = files.enter_context(_replacing(target, document))

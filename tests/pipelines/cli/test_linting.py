@@ -201,3 +201,8 @@ def test_in_place_takes_a_file_of_another_kind_only_with_markup(run):
     assert Path("a.en").read_text() == "Eat a egg."
     assert run("correct", "--in-place", "--markup=none", "a.en")[0] == 0
     assert Path("a.en").read_text() == "Eat an egg."
+
+
+def test_in_place_does_not_strip_a_documents_markup(run):
+    assert run("speak", "--in-place", "--style=tts", "a.md", **{"a.md": PAGE})[0] == 1
+    assert Path("a.md").read_text() == PAGE
