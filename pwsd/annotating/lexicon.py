@@ -17,8 +17,8 @@ from pwsd.text.protected import Protected
 from pwsd.text.tokens import PLACEHOLDER
 
 LEXICON_TASK = "lexicon"
-# A form neither begins nor ends within a word or a number.
-_EDGE = r"(?!(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
+# A form neither begins nor ends within a word, a number or a sum of money.
+_EDGE = r"(?!(?<=\w)\w|(?<=[$£€¥])\d|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 _SPACE, _SPACE_OR_WRAP = r"[^\S\r\n]++", r"(?=\s)[^\S\r\n]*+(?:\r?\n[^\S\r\n]*+)?"
 
 
@@ -53,9 +53,10 @@ class Lexicon:
                 rows.append((start, at, self._reading(found)))
         spans, (others, words) = np.array([row[:2] for row in rows], np.int64).reshape(-1, 2), protected
         kept = np.ones(len(spans), np.bool_) if opens_protected else ~_overlap(spans, others)
-        spans, stays = spans[kept], ~_overlap(others, spans[kept])
-        merged = np.concatenate([others[stays], spans])
-        order, stand_ins = merged[:, 0].argsort(), np.append(words[stays], PLACEHOLDER.repeat(len(spans)))
+        spans = spans[kept]
+        parts, wholes = _outside(others, spans)
+        merged = np.concatenate([parts, spans])
+        order, stand_ins = merged[:, 0].argsort(), np.append(words[wholes], PLACEHOLDER.repeat(len(spans)))
         new = Strings.of(row[2] for row in rows).take(kept.nonzero()[0])
         return edits_of(LEXICON_TASK, "listed", spans[:, 0], spans[:, 1], new), (merged[order], stand_ins[order])
 
@@ -69,6 +70,14 @@ class Lexicon:
 
 def _capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def _outside(spans: Longs, holes: Longs) -> tuple[Longs, Longs]:
+    """Return the parts of the spans that no hole covers, and the span of each: the rest of an address is still one."""
+    cuts = np.unique(np.append(spans, holes))
+    parts = np.stack([cuts[:-1], cuts[1:]], axis=1)
+    parts = parts[_overlap(parts, spans) & ~_overlap(parts, holes)]
+    return parts, spans[:, 1].searchsorted(parts[:, 0], "right")
 
 
 def _overlap(spans: Longs, others: Longs) -> Mask:

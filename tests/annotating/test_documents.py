@@ -119,7 +119,10 @@ CASES = {
     ("srt", "correct"): [
         CUE + "{\\an8}It is ⟦a→an⟧\n<i>odd</i> day, a\n\n2\n00:00:03,000 --> 00:00:04,000\nawful one."
     ],
-    ("srt", "speak"): [CUE + "I waited for\n2\n00:00:03,000 --> 00:00:04,000 X1:40\n⟦2→two⟧ hours."],
+    ("srt", "speak"): [
+        CUE + "-How long?\n-⟦5→five⟧ minutes.",
+        CUE + "I waited for\n2\n00:00:03,000 --> 00:00:04,000 X1:40\n⟦2→two⟧ hours.",
+    ],
     ("vtt", "speak"): [
         "WEBVTT 1\n\nNOTE 2 cues\n\nSTYLE\n::cue { top: 1px }\n\ncue 3\n00:01.000 --> 00:03.000\n<00:02.000>⟦5→five⟧.",
         "WEBVTT\n\nNOTE pwsd: ignore\n\n1\n00:01.000 --> 00:02.000\nIn 5.\n\n00:02.000 --> 00:03.000\nIn ⟦6→six⟧.",

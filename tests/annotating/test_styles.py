@@ -172,3 +172,19 @@ def test_a_faulty_lexicon_is_refused(tmp_path, table, message):
     (path := tmp_path / "lexicon.csv").write_text(table)
     with pytest.raises(pwsd.InputError, match=message):
         pwsd.speak("x", lexicon=path)
+
+
+@pytest.mark.parametrize("markup", ["none", "markdown", "html"])
+def test_raised_digits_and_escaped_tags_keep_their_meaning(markup):
+    def said(text):
+        return pwsd.speak(text, style="tts", markup=markup)
+
+    assert said("It has 2<sup>16</sup> bytes.") == "It has two to the power of sixteen bytes."
+    assert said("On the 1<sup>st</sup> day.") == "On the first day."
+    assert said("&lt;pre&gt; is a tag.\n\nIt costs $5, he said.").endswith("It costs five dollars, he said.")
+
+
+def test_the_rest_of_an_address_is_still_one_around_a_listed_word(tmp_path):
+    (lexicon := tmp_path / "lexicon.csv").write_text("written,spoken\nnginx,engine x\n")
+    text = "See https://nginx.org/en?x=1 now."
+    assert pwsd.speak(text, style="tts", lexicon=lexicon) == pwsd.speak(text, style="tts").replace("nginx", "engine x")

@@ -30,6 +30,7 @@ def test_stored_models_answer_as_they_did(model, case):
     chances = [decision.probabilities for decision in pwsd.explain(case["text"], **options)]
     assert chances == [pytest.approx(stored, abs=2e-4) for stored in case["probabilities"]]
     found = pwsd.annotate(case["text"], case["job"], **options)
+    found = [{key: value for key, value in one.items() if not key.startswith("rewritten_")} for one in found]
     assert found == [pytest.approx(stored, abs=2e-4) for stored in case["annotations"]]
 
 

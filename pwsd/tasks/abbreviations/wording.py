@@ -30,6 +30,8 @@ def symbol_words(symbol: str, place: Place) -> str | None:
     name = unicodedata.name(symbol, "").lower()
     if "quotation mark" in name:
         return '"'
+    if name.endswith(("full stop", "comma")):
+        return "." if name.endswith("stop") else ","
     if (plain := unicodedata.normalize("NFKC", symbol)) in SENTENCE_MARKS or "hyphen" in name or "dash" in name:
         return plain if plain in SENTENCE_MARKS else "-"
     return name.removesuffix(" sign") if unicodedata.category(symbol) in ("Sm", "Sc") else ""

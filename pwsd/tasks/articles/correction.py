@@ -11,7 +11,7 @@ from pwsd.english.tags import Tag
 from pwsd.kernels.arrays import Doubles, Floats, Hashes, Longs, Mask
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.tasks.articles.choices import INDEFINITE, KIND_OF_ARTICLE, NONE
-from pwsd.tasks.articles.guards import THERE
+from pwsd.tasks.articles.guards import follows_there_is
 from pwsd.tasks.articles.reach import paragraph_flag, reach
 from pwsd.text.tokens import CAPITALIZED, SENTENCE_START
 
@@ -33,7 +33,6 @@ _PHRASES_OF_SHORT_TEXT = 6
 _CHANCE_STEPS = 64
 _PLAINLY_EXPECTED = 0.7
 _TAKES_NO_A = np.isin(np.arange(len(Tag)), [Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME])
-_NOUN, _BE = int(Tag.NOUN), int(Tag.BE)
 _NOUNS = sum(1 << tag for tag in (Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME))
 _LINKS = 1 << Tag.COMMA | 1 << Tag.CONJUNCTION
 
@@ -152,18 +151,6 @@ def _is_used_as_name(phrase: int, first: int, end: int, found: Phrases, words: W
     return is_used and found.head[phrase] == start
 
 
-@inline
-def _follows_there_is(phrase: int, found: Phrases, words: WordColumns) -> bool:
-    """As in "there is", "is there" and "there will be"."""
-    at = start = found.start[phrase] + 0
-    has_there = has_be = False
-    while start - at < 3 and not words.flags[at] & SENTENCE_START:
-        at -= 1
-        has_there, has_be = has_there or words.word[at] == THERE, has_be or words.tag[at] == _BE
-    is_next = at < start and (words.word[start - 1] == THERE or words.tag[start - 1] == _BE)
-    return has_there and has_be and is_next and words.tag[found.head[phrase]] == _NOUN
-
-
 @filling_kernel
 def _fill_meant(
     meant: Floats, phrases: Longs, chances: Floats, least: float, found: Phrases, words: WordColumns, known: _Known
@@ -171,8 +158,8 @@ def _fill_meant(
     for site, phrase in enumerate(phrases):
         written = KIND_OF_ARTICLE[words.notes[found.start[phrase]] & ARTICLE_BITS]
         own, slips = chances[site, written], 0.0
-        if written == NONE and _follows_there_is(phrase, found, words):
-            slips = _ODDS_AFTER_THERE * chances[site, INDEFINITE] * _trust(phrase, found, words, known)
+        if written == NONE and follows_there_is(phrase, found, words):
+            slips = _ODDS_AFTER_THERE * chances[site, INDEFINITE] * np.sqrt(_trust(phrase, found, words, known))
             if slips > own:
                 meant[site, NONE], meant[site, INDEFINITE] = own / (own + slips), slips / (own + slips)
                 continue

@@ -17,6 +17,7 @@ from pwsd.tasks.articles.guards import (
     doubled_articles,
     editable_phrases,
     indefinite_words,
+    is_scarce_object,
     possessives_after_articles,
 )
 from pwsd.tasks.articles.lookalikes import Suspect
@@ -31,6 +32,7 @@ RESTORE_THRESHOLD = 0.42
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
 LEAST_SCORED = {"restore": 0.07, "correct": LEAST_EXPECTED}
 _SURE_OF_SOUND, _UNCOUNTABLE_CHANCE = 0.85, 0.8
+_SURE_OF_FEW = 0.8
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
 
 Changes = tuple[Longs, Bytes, Floats]  # Words, the article that each gets, and its probability.
@@ -57,6 +59,7 @@ def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], reque
         chances = meant_chances(analysis, phrases, chances, least)
     places, kinds, probability = choose(analysis, phrases, chances, least)
     is_open = ~(in_fragment if job == "correct" else follows_wrapped_article)(analysis, places)
+    is_open &= ~is_scarce_object(analysis, places) | (kinds != INDEFINITE) | (probability > _SURE_OF_FEW)
     places, kinds, probability = places[is_open], kinds[is_open], probability[is_open]
 
     articles = _ARTICLE_OF_KIND[kinds]

@@ -8,7 +8,7 @@ from pwsd.english.stripping import AN, ARTICLE_BITS, IN_CAPITALS, IN_TITLE, OPEN
 from pwsd.english.tags import Tag
 from pwsd.formats.batch import LOOK_BACK_BYTES
 from pwsd.kernels.arrays import Longs, Mask
-from pwsd.kernels.jit import filling_kernel
+from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.strings import hashes_of
 from pwsd.text.tokens import (
     ALL_CAPS,
@@ -21,7 +21,9 @@ from pwsd.text.tokens import (
     SPACE_BEFORE,
 )
 
-(THERE,) = hashes_of(["there"])  # The finder takes it for an adverb in "Is there bank?".
+_THERE, _FEW, _LITTLE = hashes_of(["there", "few", "little"])
+_IS_VERB = np.isin(np.arange(len(Tag)), [Tag.VERB, Tag.VERB_S, Tag.PAST, Tag.BE, Tag.AUXILIARY])
+_NOUN, _BE = int(Tag.NOUN), int(Tag.BE)
 _POSSESSIVES = hashes_of(["my", "your", "his", "her", "our", "their"])
 _NEIGHBOURS = 3  # Phrases that share a head lie this close together.
 _ENDS_NO_PHRASE = np.isin(
@@ -38,11 +40,14 @@ def editable_phrases(analysis: Analysis, english: Mask, keep_articles: bool, lea
     chosen = np.empty(len(phrases.start), np.int64)
     earliest = words.batch.context - (0 if keep_articles else LOOK_BACK_BYTES)  # `correct` judges the writer by them.
     first = phrases.start.searchsorted(words.start.searchsorted(earliest)) if earliest > 0 else 0
-    follows_there = (words.word.take(phrases.start - 1) == THERE) & (
-        words.flags.take(phrases.start) & SENTENCE_START == 0
-    )
-    is_likely = (phrases.confidence >= least_confidence) | follows_there
+    is_likely = phrases.confidence >= least_confidence
     return chosen[: _find_editable(chosen, int(first), phrases, is_likely, analysis.columns, english, keep_articles)]
+
+
+def is_scarce_object(analysis: Analysis, places: Longs) -> Mask:
+    """Tell where "a" would turn the meaning round, as in "I have few friends"."""
+    word, opens = analysis.words.word[places], analysis.words.flags[places] & SENTENCE_START != 0
+    return ((word == _FEW) | (word == _LITTLE)) & _IS_VERB[analysis.tag[places - 1]] & ~opens
 
 
 def indefinite_words(analysis: Analysis, english: Mask) -> Longs:
@@ -90,6 +95,19 @@ def _is_doubled(analysis: Analysis, place: int) -> bool:
     return not flags & CAPITALIZED and (not first_flags & CAPITALIZED or bool(analysis.notes[place] & OPENS_SENTENCE))
 
 
+@inline
+def follows_there_is(phrase: int, found: Phrases, words: WordColumns) -> bool:
+    """As in "there is", "is there" and "there will be", where the finder expects too few articles."""
+    at = start = found.start[phrase] + 0
+    if words.flags[start] & SENTENCE_START or not (words.word[start - 1] == _THERE or words.tag[start - 1] == _BE):
+        return False
+    has_there = has_be = False
+    while start - at < 3 and not words.flags[at] & SENTENCE_START:
+        at -= 1
+        has_there, has_be = has_there or words.word[at] == _THERE, has_be or words.tag[at] == _BE
+    return has_there and has_be and words.tag[found.head[phrase]] == _NOUN
+
+
 @filling_kernel
 def _find_editable(
     chosen: Longs, first: int, phrases: Phrases, is_likely: Mask, words: WordColumns, english: Mask, keep_articles: bool
@@ -101,7 +119,7 @@ def _find_editable(
         is_free = english[start]
         if notes[start] & ARTICLE_BITS:
             is_free &= (not keep_articles) & (notes[start] & IN_TITLE == 0)
-        elif is_free := is_free & is_likely[phrase]:
+        elif is_free := is_free and (is_likely[phrase] or follows_there_is(phrase, phrases, words)):
             for inside in range(start + 1, head + 1):
                 is_free &= notes[inside] & ARTICLE_BITS == 0
             for other in range(max(phrase - _NEIGHBOURS, 0), phrase):

@@ -22,6 +22,7 @@ CURRENCY = any_of(CURRENCIES)
 LENGTH = any_of([*vocabulary.LENGTHS, *"'′\"″”"])
 
 _MIXED_FRACTION = re.compile(r"(?:([\d,]+)[ -])?(\d+)/(\d+)")
+_PROPER_FRACTION = re.compile(r"[2-9]/(?:[3-9]|1[026]) ?")
 _TERM = re.compile(rf"({NUMBER})|(\S)")
 _SIDE = re.compile(rf"({AMOUNT}) ?({LENGTH})?")
 _ANGLE_PART = re.compile(rf"({NUMBER})(\D)")
@@ -63,6 +64,9 @@ def counted(written: str, name: Name, style: Style) -> str:
 
 def measure(match: Match, style: Style) -> str:
     is_hyphenated = match.string[match.start("unit") - 1] == "-"
+    if _PROPER_FRACTION.fullmatch(match.string, 0, match.start("unit")) and not style.before_noun:
+        unit = named(UNITS[match["unit"]], True, style)
+        return f"{number(match, style)} of {'an' if unit.startswith((*'aeio', 'hour')) else 'a'} {unit}"
     return f"{number(match, style)} {named(UNITS[match['unit']], is_hyphenated or _is_one(match), style)}"
 
 

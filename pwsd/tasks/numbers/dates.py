@@ -18,7 +18,7 @@ HALF_DAY = any_of(vocabulary.HALF_DAYS)
 ZONE = any_of([*vocabulary.ZONES, "Z"])
 ERA = any_of(vocabulary.ERAS)
 PERIOD = (  # Two parts at least.
-    r"(?=\d+\D+\d)(?:(?P<day>\d\d?)d ?(?=\d+h))?(?:(?P<hour>\d\d?)h ?)?"
+    r"(?=\d+[a-z]+ ?\d)(?:(?P<day>\d\d?)d ?(?=\d+h))?(?:(?P<hour>\d\d?)h ?)?"
     r"(?:(?P<minute>\d\d?)m(?:in)? ?)?(?:(?P<second>\d\d?(?:\.\d+)?)s)?"
 )
 _PARTS = {"day": vocabulary.PERIODS["d"], "hour": UNITS["h"], "minute": UNITS["min"], "second": UNITS["s"]}

@@ -128,7 +128,7 @@ DIGITS_AND_MARKS = (
     _form(
         "1/4",
         rf"(?={_COMMON_FRACTION}$)(?P<low>{_DAY_AND_MONTH})",
-        "FRACTION",
+        "FRACTION RATING",
         FRACTION=_number,
         NDATE=_date,
         RATING=_out_of,
@@ -285,7 +285,9 @@ WITH_WORDS = (
     _form("9x9", rf"(?P<sides>{NUMBER}(?: ?[x×] ?{NUMBER})+)", MEASURE=amounts.dimensions, MATH=amounts.arithmetic),
     _form("9x", rf"{NUMBER}[x×]", MATH=amounts.arithmetic),
     _form("9p", r"(?P<low>\d\d?)p", "NIDE", MONEY=amounts.pence, NIDE=_pairs),
-    _form("9x9_km", rf"(?P<sides>{NUMBER}(?: ?[x×] ?{NUMBER})+)[ -]?(?P<unit>{UNIT})", MEASURE=amounts.dimensions),
+    _form(
+        "9x9_km", rf"(?P<sides>{NUMBER}(?: ?[x×] ?{NUMBER})+)[ -]?(?!s$)(?P<unit>{UNIT})", MEASURE=amounts.dimensions
+    ),
     _form("9x9_km", rf"{_SIDE}(?: ?[x×] ?{_SIDE})+", MEASURE=amounts.sides),
     _form("9^9", rf"(?P<base>{NUMBER}|[A-Za-z]+)\^(?P<power>[-−]?\d+)", MATH=codes.power),
     _form("9^9", _POWER, MATH=codes.scientific),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pwsd.tasks.numbers import forms, spelling
-from pwsd.tasks.numbers.amounts import DASH, SIGN, UNIT, Match, named
+from pwsd.tasks.numbers.amounts import DASH, SCALE_WORD, SIGN, UNIT, Match, named
 from pwsd.tasks.numbers.forms import Form
 from pwsd.tasks.numbers.vocabulary import COMPARISONS, LABELS, RATES, SIGNS, UNITS, WEEKDAYS, Name, any_of
 from pwsd.tasks.numbers.words import Style
@@ -32,6 +32,7 @@ _TAIL = re.compile(
     rf"|(?:-[^\W\d_]+)*-[^\W\d_]{{2,}}|(?<=\d)(?P<word>[a-z]{{4,}})|(?<=\.\d\d)['’]s|(?<=[\dkKM])\+|(?P<stop>\.))$"
 )
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
+_SCALED_RANGE = re.compile(rf"([$£€])(\d+(?:\.\d+)?){DASH}\1(\d+(?:\.\d+)?)( {SCALE_WORD})")
 _QUANTITIES = ("MONEY", "BMONEY", "MEASURE", "PRCT")
 _ION = re.compile(r"([A-Z][A-Za-z₀-₉]*)([¹²³⁴-⁹])([⁺⁻])")
 _UNICODE_NUMERAL = re.compile("[Ⅰ-ⅿ]+")
@@ -159,6 +160,10 @@ def _as_rate(parsed: Parsed, unit: str, of_hundred: bool) -> Parsed:
 
 def _as_range(text: str) -> Parsed | None:
     """Take "10am-2pm" and "$5-$10" as two numbers, each in its usual sense."""
+    if (scaled := _SCALED_RANGE.fullmatch(text)) and float(scaled[2]) < float(scaled[3]):  # $5-$10 million
+        text = f"{scaled[1]}{scaled[2]}-{scaled[3]}{scaled[4]}"
+        if parsed := _in_a_form(text):
+            return parsed
     for dash in _DASH.finditer(text) if "--" not in text else ():
         sides = text[: dash.start()], text[dash.end() :]
         if all((side := _in_a_form(part)) and "WORD" not in side.form.readers for part in sides):

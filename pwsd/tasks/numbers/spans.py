@@ -9,7 +9,16 @@ import numpy as np
 from pwsd.kernels.arrays import Ints, Mask
 from pwsd.kernels.strings import hashes_of
 from pwsd.tasks.numbers.grammar import compiled_grammar
-from pwsd.text.tokens import ABBREVIATION, HAS_DIGIT, LINE_START, OPENING_DOUBLE_QUOTE, SENTENCE_START, Tokens
+from pwsd.text.tokens import (
+    ABBREVIATION,
+    ALL_CAPS,
+    CAPITALIZED,
+    HAS_DIGIT,
+    LINE_START,
+    OPENING_DOUBLE_QUOTE,
+    SENTENCE_START,
+    Tokens,
+)
 
 (_CLOSING_QUOTE,) = hashes_of('"')
 
@@ -38,6 +47,11 @@ def find_spans(tokens: Tokens) -> Spans:
         is_numeral = first[dotted] + 1 == following  # So does the "V." of a heading.
         is_numeral &= tokens.flags[last[dotted]] & HAS_DIGIT == 0
         ends = (following == len(tokens)) | (tokens.flags.take(following, mode="clip") & SENTENCE_START != 0)
+        # So does a unit before a capital, though "p.m." may go on with a day.
+        is_unit = (tokens.flags[last[dotted]] & CAPITALIZED == 0) & (
+            tokens.batch.texts.data[end[dotted] - 3] != ord(".")
+        )
+        ends |= is_unit & (tokens.flags.take(following, mode="clip") & (CAPITALIZED | ALL_CAPS) == CAPITALIZED)
         end[dotted] -= ends | is_numeral
     if len(quoted := (tokens.word[last] == _CLOSING_QUOTE).nonzero()[0]):
         quoted = quoted[_close_quotations(tokens, last[quoted])]

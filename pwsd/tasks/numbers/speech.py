@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from pwsd.english.stripping import WORD_A
 from pwsd.kernels.arrays import Ints, Longs
 from pwsd.kernels.strings import Strings
 from pwsd.tasks.numbers.context import Numbers
@@ -20,7 +21,8 @@ _LINE_END = re.compile(r"\r?\n[ \t]*")
 
 # What a number's place in its sentence asks of the reading.
 _BRITISH, _AFTER_DETERMINER, _BEFORE_NOUN, _CAPITAL, _BLANK_BEFORE, _BLANK_AFTER = (1 << bit for bit in range(6))
-_MANNERS = 1 << 6
+_AFTER_A, _MANNERS = 1 << 6, 1 << 7
+_ONE_HUNDRED = re.compile("^one (?=hundred|thousand)")
 _NAMED = [SENSES.index(sense) for sense in ("MONEY", "BMONEY", "MEASURE")]
 _IS_LETTER = np.array([chr(byte).isalpha() and byte < 0x80 for byte in range(256)])
 _IS_ALPHANUMERIC = np.array([chr(byte).isalnum() and byte < 0x80 for byte in range(256)])
@@ -51,8 +53,10 @@ def _manners(spans: Spans, sense: Ints) -> Longs:
         opens & (before_word | is_capitalized),
         blank_before,
         blank_after,
+        ~opens & (tokens.word[spans.first - 1] == WORD_A) & (tokens.flags[spans.first - 1] & CAPITALIZED == 0),
     ]
-    return np.array([_AFTER_DETERMINER, _BEFORE_NOUN, _CAPITAL, _BLANK_BEFORE, _BLANK_AFTER]) @ np.array(bits)
+    manners = [_AFTER_DETERMINER, _BEFORE_NOUN, _CAPITAL, _BLANK_BEFORE, _BLANK_AFTER, _AFTER_A]
+    return np.array(manners) @ np.array(bits)
 
 
 def _spoken(written: bytes, way: int) -> bytes:
@@ -63,6 +67,7 @@ def _in_words(written: bytes, way: int) -> bytes:
     sense, manner = divmod(way, _MANNERS)
     text = written.decode()
     words = read(text, SENSES[sense], _style(manner & (_BRITISH | _AFTER_DETERMINER | _BEFORE_NOUN)))
+    words = _ONE_HUNDRED.sub("", words) if manner & _AFTER_A else words
     words = _with_line_ends(words, _LINE_END.findall(text)) if "\n" in text else words
     words = words[:1].upper() + words[1:] if manner & _CAPITAL else words
     return (" " * bool(manner & _BLANK_BEFORE) + words + " " * bool(manner & _BLANK_AFTER)).encode()

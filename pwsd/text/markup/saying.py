@@ -15,6 +15,9 @@ type Change = tuple[int, int, bytes]  # A span, and what is said in its place.
 
 _BREAK = b"\n\n"
 _ELEMENT = re.compile(rb"<(code|kbd|samp|var|tt|span|sub|sup)\b[^<>]*+>(.*?)</\1\s*>", re.DOTALL | re.IGNORECASE)
+_SUPERSCRIPT = re.compile(rb"<sup>[^<\n]{1,20}</sup>")
+_POWER, _RAISED = re.compile(r"[-−+]?[0-9]+"), str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+_ORDINAL_ENDINGS = (b"st", b"nd", b"rd", b"th")
 _TAG = re.compile(rb"<[^<>]*+>")
 _LONGEST_ELEMENT = 2000
 _KEPT = re.compile(rb"\0+")
@@ -32,15 +35,19 @@ def changes_of_text(texts: Strings, protected: Protected) -> list[Change]:
     """Plain text has only the markup that the tokenizer knows."""
     (spans, words), data = protected, texts.data
     chosen = (words == BLOCK) | (data[spans[:, 0]] == ord("&")) | (data[spans[:, 0]] == ord("<")) | (words == TAG)
-    changes = []
+    changes: list[Change] = []
     limits = texts.offsets[texts.offsets.searchsorted(spans[chosen, 0], "right")[:, None] - [1, 0]].tolist()
     for (start, end), word, (first, stop) in zip(spans[chosen].tolist(), words[chosen], limits, strict=True):
         written = data[start:end].tobytes()
-        if word == BLOCK:
+        if changes and start < changes[-1][1]:
+            continue
+        if written == b"<sup>" and (raised := _SUPERSCRIPT.match(data.data, start, stop)):
+            changes.append((start, raised.end(), _said_code(raised[0])))
+        elif word == BLOCK:
             parts_words = first < start and end < stop and min(data[start - 1], data[end]) > ord(" ")
             changes.append((start, end, b" " if parts_words else b""))
         elif written.startswith(b"&"):
-            changes.append((start, end, _decoded(written)))
+            changes.append((start, end, _inert(_decoded(written), data[end : end + 1].tobytes())))
         else:
             changes.append((start, end, b"" if word == TAG else _said_code(written)))
     return changes
@@ -91,12 +98,13 @@ def _runs(prose: Prose, document: bytes) -> Iterator[list[Change]]:
             if kind == TEXT:
                 run += ((*kept.span(), document[slice(*kept.span())]) for kept in _KEPT.finditer(unsaid, start, end))
             elif kind == ATOM:
-                limit = next((one[1] for one in prose.pieces[place + 1 : last - 1]), start + _LONGEST_ELEMENT)
+                limit = prose.pieces[place + 1][1] if place + 2 < last else start + _LONGEST_ELEMENT
                 end = element.end() if (element := _ELEMENT.match(document, start, limit)) else end
                 run += [] if unsaid[start] else [(start, end, _said_code(document[start:end]))]
             elif not unsaid[start]:
                 keeps_wrap = kind == GAP and prose.cues is not None and _parts_two_lines(document, start, end)
-                run.append((start, end, document[start:end] if keeps_wrap else shown.replace(b"\n", b" ")))
+                said = _inert(shown.replace(b"\n", b" "), document[end : end + 1])
+                run.append((start, end, document[start:end] if keeps_wrap else said))
             reached = end
         while run and not run[-1][2].strip():
             run.pop()
@@ -113,8 +121,10 @@ def _said_code(written: bytes) -> bytes:
     """Pictures, citations and the like are not said."""
     if element := _ELEMENT.fullmatch(written):
         code = _decoded(_TAG.sub(b"", element[2]))
+        if element[1].lower() == b"sup" and _POWER.fullmatch(text := code.decode()):
+            return text.translate(_RAISED).encode()
         if element[1].lower() in (b"sub", b"sup"):
-            return b" " + code
+            return code if code in _ORDINAL_ENDINGS else b" " + code
     elif found := _CODE.fullmatch(written):
         if found["address"]:
             return found["address"]
@@ -123,6 +133,13 @@ def _said_code(written: bytes) -> bytes:
         return b""
     code = b" ".join(code.replace(b"`", b" ").split())
     return b"`%b`" % code if code else b""
+
+
+def _inert(said: bytes, following: bytes) -> bytes:
+    """A sign that was escaped must not open a tag, a comment or code once it is decoded."""
+    if said == b"<" and (following.isalpha() or following in (b"!", b"/", b"?")):
+        return b"< "
+    return b"'" if said == b"`" else said
 
 
 def _decoded(text: bytes) -> bytes:

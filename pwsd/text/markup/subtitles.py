@@ -3,7 +3,7 @@
 import html
 import re
 
-from pwsd.text.markup.prose import Prose
+from pwsd.text.markup.prose import FIXED, Prose
 
 _TIMING = rb"[ \t]*+[\d:.,]++[ \t]*+-+>"
 # Where the empty line is missing, the next cue's number or timing ends the text.
@@ -12,7 +12,10 @@ _CUE_OR_NOTE = re.compile(
     % (_TIMING, _TIMING),
     re.MULTILINE,
 )
-_MARKUP = re.compile(rb"</?\w[^<>\n]*+>|\{[^{}\n]*+\}|(?P<entity>&#?\w{1,32};)|(?P<wrap>\\[Nnh])")
+# A dash that opens a line marks a speaker, and is no minus.
+_MARKUP = re.compile(
+    rb"</?\w[^<>\n]*+>|\{[^{}\n]*+\}|(?P<entity>&#?\w{1,32};)|(?P<wrap>\\[Nnh])|(?P<dash>(?<=\n)-(?=\w))"
+)
 
 
 def read(prose: Prose) -> None:
@@ -29,6 +32,8 @@ def read(prose: Prose) -> None:
             start = markup.end()
             if markup["entity"]:
                 prose.entity(*markup.span(), html.unescape(markup[0].decode()))
+            elif markup["dash"]:
+                prose.add(FIXED, *markup.span(), b"- ")
             elif markup["wrap"]:
                 prose.wrap(*markup.span())
         prose.text(start, end)

@@ -96,3 +96,8 @@ def test_whole_lines_are_still_corrected():
 def test_restore_does_not_double_an_article_that_ends_a_line():
     text = "We waited for a\nlong time and went to the\nend of the road."
     assert pwsd.restore(text) == text
+
+
+def test_few_keeps_its_meaning_and_a_counted_noun_after_there_is_gets_its_article():
+    assert pwsd.restore("I have few friends.") == "I have few friends."
+    assert pwsd.correct("There is pharmacy on the corner.") == "There is a pharmacy on the corner."

@@ -301,3 +301,19 @@ def test_a_line_is_read_alike_alone_and_among_others(lines):
 def test_the_score_on_googles_development_set(data_dir):
     verdicts = [right for kind in score_speaking(pwsd.speak, spoken_sentences(data_dir)).values() for right in kind]
     assert sum(verdicts) >= 0.945 * len(verdicts) > 2000
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("The test took 2.5s.", "The test took two point five seconds."),
+        ("It took 2 ms. Then it failed.", "It took two milliseconds. Then it failed."),
+        ("Come at 5 p.m. Monday.", "Come at five p.m. Monday."),
+        ("It cost $5-$10 million.", "It cost five to ten million dollars."),
+        ("It weighs 3/4 lb in all.", "It weighs three quarters of a pound in all."),
+        ("Rated 9/10.", "Rated nine out of ten."),
+        ("They have a 100 people.", "They have a hundred people."),
+    ],
+)
+def test_a_reading_fits_its_sentence(written, spoken):
+    assert pwsd.speak(written) == spoken
