@@ -95,6 +95,9 @@ CASES = {
         "\\begin{lstlisting}\na egg $ {\n\\end{lstlisting}\n\\begin{itemize}\\item[a egg] ⟦An→A⟧ dog\\end{itemize}",
         "\\section{She is engineer.}\\begin{tabular}{ll}Plan a & open\\\\ ⟦a→an⟧ egg\\end{tabular}",
         "\\MakeShortVerb{\\+} Type +a egg+ for ⟦a→an⟧ \\href{a egg}{egg}.",
+        "Eat ⟦a→an⟧ egg.\n\\begin{verbatim}\n\\begin{document}\n\\section{Eat a egg}\n\\end{document}\n\\end{verbatim}",
+        "\\begin{filecontents}{a}\na egg\n\\end{filecontents}\na egg\n\\begin{document}\nEat ⟦a→an⟧ egg.",
+        'Give "\\fbox" the text "a egg" for ⟦a→an⟧ egg.',
         "Eat a egg. % pwsd: ignore\nEat ⟦a→an⟧ egg.",
     ],
     ("latex", "speak"): [

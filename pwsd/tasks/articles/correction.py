@@ -31,8 +31,10 @@ _LOG_ODDS_OF_SHORT_TEXT = (0.5, -2.5)  # A sentence or two cannot show a writer'
 _PHRASES_OF_SHORT_TEXT = 6
 
 _CHANCE_STEPS = 64
-_PLAINLY_EXPECTED = 0.7
-_TAKES_NO_A = np.isin(np.arange(len(Tag)), [Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME])
+# The finder's chance of an article that settles what is written: an article must lie above it, and a gap below.
+_SETTLES_A, _SETTLES_THE, _SETTLES_THE_OF_PLURAL = 0.8, 0.97, 0.7
+_SETTLES_AT_NAME, _SETTLES_AT_RARE = (0.8, 0.3), (0.6, 0.5)  # [without an article, with one]
+_TAKES_NO_A = sum(1 << tag for tag in (Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME))
 _NOUNS = sum(1 << tag for tag in (Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME))
 _LINKS = 1 << Tag.COMMA | 1 << Tag.CONJUNCTION
 
@@ -58,12 +60,11 @@ class _Known(NamedTuple):
     paragraph_start: int
 
 
-def is_plainly_definite(analysis: Analysis, phrases: Longs) -> Mask:
-    """Tell where "the" needs no scoring: the finder expects an article, and a plural or a name takes no other."""
-    found = analysis.phrases
-    has_the = analysis.notes.take(found.start.take(phrases)) & ARTICLE_BITS == THE
-    is_expected = found.confidence.take(phrases) > _PLAINLY_EXPECTED
-    return has_the & is_expected & _TAKES_NO_A.take(analysis.tag.take(found.head.take(phrases)))
+def is_settled(analysis: Analysis, phrases: Longs) -> Mask:
+    """Tell where the finder agrees with the writer so well that the scorer would all but never overrule both."""
+    settled = np.empty(len(phrases), np.bool_)
+    _fill_settled(settled, phrases, analysis.phrases, analysis.columns, _known(analysis, analysis.phrases.confidence))
+    return settled
 
 
 def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: float) -> Floats:
@@ -71,11 +72,14 @@ def meant_chances(analysis: Analysis, phrases: Longs, chances: Floats, least: fl
 
     Where no slip could reach the chance `least`, what is written is taken as meant.
     """
-    meant, expected, lexicon = np.zeros_like(chances), analysis.phrases.confidence.copy(), analysis.lexicon
+    meant, expected = np.zeros_like(chances), analysis.phrases.confidence.copy()
     expected[phrases] = 1 - chances[:, NONE]
-    known = _Known(expected, lexicon.is_common, lexicon.keys, paragraph_flag(analysis.words.batch))
-    _fill_meant(meant, phrases, chances, least, analysis.phrases, analysis.columns, known)
+    _fill_meant(meant, phrases, chances, least, analysis.phrases, analysis.columns, _known(analysis, expected))
     return meant
+
+
+def _known(analysis: Analysis, expected: Floats) -> _Known:
+    return _Known(expected, analysis.lexicon.is_common, analysis.lexicon.keys, paragraph_flag(analysis.words.batch))
 
 
 @inline
@@ -84,6 +88,21 @@ def _is_common(phrase: int, found: Phrases, words: WordColumns, known: _Known) -
     for at in found.start[phrase], found.head[phrase]:
         is_common &= known.is_common[words.entry[at]] and known.keys[words.entry[at]] == words.word[at]
     return is_common
+
+
+@filling_kernel
+def _fill_settled(settled: Mask, phrases: Longs, found: Phrases, words: WordColumns, known: _Known) -> None:
+    for site, phrase in enumerate(phrases):
+        head, article = found.head[phrase], words.notes[found.start[phrase]] & ARTICLE_BITS
+        if words.flags[head] & CAPITALIZED:
+            bare, written = _SETTLES_AT_NAME
+        elif not _is_common(phrase, found, words, known):
+            bare, written = _SETTLES_AT_RARE
+        elif article == THE:
+            bare, written = 0.0, _SETTLES_THE_OF_PLURAL if _TAKES_NO_A >> words.tag[head] & 1 else _SETTLES_THE
+        else:
+            bare, written = 0.0, _SETTLES_A
+        settled[site] = known.expected[phrase] > written if article else known.expected[phrase] < bare
 
 
 @inline

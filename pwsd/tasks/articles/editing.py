@@ -10,7 +10,7 @@ from pwsd.english.stripping import AN, NO_ARTICLE, THE, A
 from pwsd.features.sites import Sites
 from pwsd.kernels.arrays import Bytes, Floats, Longs, Mask
 from pwsd.tasks.articles.choices import INDEFINITE, choose, has_plural_head, kind_chances
-from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, LEAST_EXPECTED, is_plainly_definite, meant_chances
+from pwsd.tasks.articles.correction import DEFAULT_CONFIDENCE, LEAST_EXPECTED, is_settled, meant_chances
 from pwsd.tasks.articles.countability import before_uncountables
 from pwsd.tasks.articles.fragments import follows_wrapped_article, in_fragment
 from pwsd.tasks.articles.guards import (
@@ -30,7 +30,7 @@ from pwsd.text.tokens import PROTECTED, SENTENCE_START
 # F1 gains from insertions whose chance is over half the F1 reached, but hardly up to this, and wrong ones cost more.
 RESTORE_THRESHOLD = 0.42
 # Most gaps are easy: where the finder gives an article a lower chance than this, the job almost never inserts one.
-LEAST_SCORED = {"restore": 0.07, "correct": LEAST_EXPECTED}
+LEAST_SCORED = {"restore": 0.1, "correct": LEAST_EXPECTED}
 _SURE_OF_SOUND, _UNCOUNTABLE_CHANCE = 0.85, 0.8
 _SURE_OF_FEW = 0.8
 _ARTICLE_OF_KIND = np.array([NO_ARTICLE, A, THE], np.uint8)
@@ -46,7 +46,7 @@ def choose_changes(analysis: Analysis, sites_at: Callable[[Longs], Sites], reque
     least_confidence = LEAST_SCORED[job] if scorer.calibrated else 0.0
     phrases = editable_phrases(analysis, english, job == "restore", least_confidence)
     if job == "correct" and scorer.calibrated:
-        phrases = phrases[~is_plainly_definite(analysis, phrases)]
+        phrases = phrases[~is_settled(analysis, phrases)]
     chances = np.empty((0, 3), np.float32)
     if len(phrases):
         chances = kind_chances(analysis, phrases, sites_at(phrases), scorer)

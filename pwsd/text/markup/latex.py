@@ -65,7 +65,8 @@ _OPTIONS = re.compile(rb"(?:%b\[[^][]*+\]|<[^<>\n]*+>)*+[ \t]*+" % _BLANKS)
 _ADDRESS = re.compile(rb"(?:\[[^][]*+\])?\{[^{}]*+\}\s*+")
 _BRACE = re.compile(rb"\\(?:verb\*?(\W).*?(?:\1|$)|url\{[^}\n]*+\}|.)|%.*|(?P<brace>[{}])", re.MULTILINE)
 _SHORT_VERB = re.compile(rb"\\(?:Make|Define)ShortVerb\*?\{?\\?([!-~]|[\xc2-\xef][\x80-\xbf]++)")
-_DOCUMENT = re.compile(rb"^[ \t]*+\\begin\s*\{document\}", re.MULTILINE)
+_QUOTED_COMMAND = re.compile(rb'(?<!\\)(")\\[A-Za-z]++"')  # A package has made the quote a mark for code.
+_OPENING = re.compile(rb"^[ \t]*+\\begin\s*\{([^{}*\n]*+)\*?\}", re.MULTILINE)
 _TITLE = re.compile(rb"^[ \t]*+\\title(?:\[[^][]*+\])?(?=\{)", re.MULTILINE)
 # Commands that stand for the start or the end of an environment or a formula, as \be and \ee often do.
 _SHORTHAND = re.compile(rb"\\(?:\w*command\*?\{?|def)\\([A-Za-z]++)\}?\{\s*+\\(?:(begin\b|\[)|end\b|\])")
@@ -73,14 +74,14 @@ _THEOREM = re.compile(rb"\\newtheorem\*?\{(\w+)\}")
 
 
 def read(prose: Prose) -> None:
-    body = _DOCUMENT.search(prose.source)
     reader = _Reader(prose)
+    body = reader.document_opening()
     for title in _TITLE.finditer(prose.source, 0, body.start() if body else 0):
         reader.waiting.append((title.end(), reader.group_end(title.end()), True, 0))
     reader.waiting.append((body.end() if body else 0, len(prose.source), False, 0))
     while reader.waiting:
         reader.read(*reader.waiting.popleft())
-    if marks := sorted(set(_SHORT_VERB.findall(prose.source))):
+    if marks := sorted({*_SHORT_VERB.findall(prose.source), *_QUOTED_COMMAND.findall(prose.source)}):
         prose.lock(re.compile(rb"(?<!\\)(%b).*?(?:\1|$)" % b"|".join(map(re.escape, marks)), re.MULTILINE))
 
 
@@ -94,6 +95,17 @@ class _Reader:
         closers = b"|".join([rb"end\{[^{}]*+\}|\]", *(name + rb"\b" for name, opens in shorthands if not opens)])
         self._closer = re.compile(rb"\\(?:%b)" % closers)
         self.waiting: deque[tuple[int, int, bool, int]] = deque()  # Headings and notes stand outside their sentence.
+
+    def document_opening(self) -> re.Match[bytes] | None:
+        """A chapter in a file of its own has none, though its listings may show one."""
+        at, skips = 0, True
+        while (opening := _OPENING.search(self._source, at)) and opening[1] != b"document":
+            at = opening.end()
+            if skips and opening[1] not in self._environments:
+                end = self._environment_end(opening[1], at)
+                skips = self._source.endswith(b"{%b}" % opening[1], 0, end) or end < len(self._source)
+                at = end if skips else at
+        return opening
 
     def read(self, at: int, end: int, is_label: bool, depth: int) -> None:
         self._prose.is_label, self._end, self._depth = is_label, end, depth
