@@ -41,6 +41,9 @@ _DRAWS: dict[str, Callable[[random.Random], object]] = {
     "day": lambda draw: draw.randint(1, 12) if draw.random() < 0.5 else draw.randint(1, 31),
     "two": lambda draw: draw.randint(10, 26),
     "digit": lambda draw: draw.randint(2, 9),
+    "count": lambda draw: draw.choice(("two", "three", "four", "six", "ten", "twelve", "several", "many", "some")),
+    "model": lambda draw: draw.choice([draw.randint(2, 9), draw.randint(11, 99), draw.randint(101, 999)]),
+    "zip": lambda draw: draw.randint(10000, 99999),
     "ruler": lambda draw: draw.choice(listed("rulers")),
     "book": lambda draw: draw.choice(listed("numbered_books")),
 }
@@ -109,7 +112,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _replaced(sentence: str, start: int, end: int, written: str, label: str) -> Seed:
     """A word that is written before the number is no part of the target."""
-    target = re.sub("^[A-Z][a-z]+ ", "", written)
+    target = re.sub("^[A-Za-z]{2,} ", "", written)
     return Seed(sentence[:start] + written + sentence[end:], target, label, start + len(written) - len(target))
 
 

@@ -114,6 +114,12 @@ def test_a_synthesizer_says_the_same_for_ssml_and_tts():
         ),
         ("html", "<p>A &amp; <code>b<i>.c</i></code></p><pre>x</pre><p>{{ x }}End</p>", "A and b dot c\n\nEnd"),
         ("rst", "Title\n=====\n\nUse ``a.b`` *now*::\n\n  code\n", "Title\n\nUse a dot b now::\n"),
+        (
+            "latex",
+            "Go \\SI{1}{\\kilo\\meter} or \\num{12} \\SI{3}{km}.",
+            "Go one kilometer or twelve three kilometers.",
+        ),
+        ("none", "Press <Enter> <b>now</b>.", "Press Enter now."),
         ("latex", "Use \\emph{5\\%} of $x+y$.% note\n", "Use five percent of x plus y.\n"),
     ],
 )

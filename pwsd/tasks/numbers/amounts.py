@@ -75,6 +75,10 @@ def metres(match: Match, style: Style) -> str:
     return f"{_amounts(match, style)} {named(UNITS['m'], match[0] == '1m', style)}"
 
 
+def stones(match: Match, style: Style) -> str:
+    return f"{number(match, style)} stone"
+
+
 def period(match: Match, style: Style) -> str:
     name = vocabulary.PERIODS[_letters(match)]
     return f"{_amounts(match, style)} {named(name, match[0] == '1' + _letters(match), style)}"

@@ -24,9 +24,12 @@ _BETWEEN_DIGITS = {
     ".": " point ",
     "+": " plus ",
     "=": " equals ",
+    "'": " ",
+    "’": " ",
 }
 _CLOSE_PAIR = re.compile(r"\d?[1-9][:/]\d\d?|\d0[:/]\d\d|24/7/365")  # Said without a pause, 20/5 would be 25.
 _LETTER_AND_STOP = re.compile(r"(?<=\b[A-Z])\.(?=\d)")  # X.509
+_OPENING_MARK = re.compile(r"^[-−.](?=\d)")
 _CARET = re.compile(r"\^([-−]?)(?=\d)")
 _POWERS = {"2": " squared", "3": " cubed"}
 
@@ -83,6 +86,10 @@ def by_character(match: Match, style: Style) -> str:
     return ", ".join(" ".join(words.digits(one) if one.isdigit() else one for one in group) for group in groups)
 
 
+def statute(match: Match, style: Style) -> str:
+    return " ".join(words.year(part, style) if part.isdigit() else part for part in re.findall(r"\w+", match[0]))
+
+
 def book(match: Match, style: Style) -> str:
     return words.ordinal(match["number"], style).capitalize() + match[0][1:]
 
@@ -128,6 +135,7 @@ def _plain(run: str, style: Style) -> str:
 def _in_place(written: str, style: Style, read: Callable[[str], str]) -> str:
     """Read each run of digits where it stands, and keep whatever else is written."""
     written = _ROAD.sub(lambda road: words.spelled(road[0]), written)
+    written = _OPENING_MARK.sub(lambda mark: "point " if mark[0] == "." else "minus ", written)
     written = _LETTER_AND_STOP.sub(" dot ", written)
     written = _CARET.sub(lambda caret: " to the power of " + "minus " * bool(caret[1]), written)
     spoken, at = [], 0

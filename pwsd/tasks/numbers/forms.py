@@ -99,6 +99,7 @@ DIGITS_ONLY = (
     _form("long", r"\d+", NDIG=_digits),
 )
 DIGITS_AND_MARKS = (
+    _form("9.99", r"(?P<low>(?P<hour>0\d)\.(?P<minute>[0-5]\d))", NTIME=dates.clock, VERSION=_point),
     _form(
         "9.99",
         rf"(?P<low>(?P<hour>{HOUR})\.(?P<minute>{SIXTY}))",
@@ -110,6 +111,8 @@ DIGITS_AND_MARKS = (
     _form("9.9", r"(?P<low>\d{1,3}\.\d\d?)", NUM=_number, VERSION=_point),
     _form("+9", r"\+(?:[-. ()]{0,2}\d){8,15}", NTEL=_telephone),
     _form("9,999", rf"(?P<low>{SIGN}?{NUMBER})", NUM=_number),
+    # No span of years runs from so early in one century into the next.
+    _form("9/1999", r"(?P<year>(?:19|20)(?:1[3-9]|[2-8]\d))-(?P<month>0[1-9]|1[0-2])", NDATE=dates.month_and_year),
     _form("1999-99", rf"(?P<low>{YEAR})[-–—/](?P<high>\d\d?|{YEAR})", YEARS=_years, RANGE=_to, NDIG=_digits),
     _form("999-9999", r"\d{3}-\d{4}", NTEL=_telephone, RANGE=_to, NDIG=_digits),
     _form("99999-9999", r"\d{5}-\d{4}", NZIP=_digits, NDIG=_digits),
@@ -230,6 +233,9 @@ WITH_WORDS = (
     ),
     _form("1999-99-99", _TIMESTAMP, NDATE=dates.timestamp),
     _form("month_1999", rf"(?P<month>{MONTH})[ -]?(?P<year>\d{{3,4}})", NYER=dates.month_and_year),
+    _form("9_km", r"(?P<low>[5-9]|1\d|2[02-9])st", MEASURE=amounts.stones),
+    _form("A999", r"\d{3}(?:\([a-z\d]\)){1,2}", NIDE=codes.statute),
+    _form("A999", r"(?:144|240|360|480|576|720|1080|1440|2160)[pi]", NIDE=_pairs),
     _form("9th", rf"(?P<number>{amounts.WHOLE})(?:{NTH}s?|[ºª])", NORD=codes.ordinals),
     _form("1990s", r"(?P<low>(?P<year>[1-9]\d?0))(?P<unit>s)", "DECADE", DECADE=dates.decade, MEASURE=amounts.measure),
     _form("1990s", r"['’‘]?(?P<year>\d{1,3}0)['’]?s", DECADE=dates.decade),
@@ -269,10 +275,10 @@ WITH_WORDS = (
     _form(
         "9s",
         rf"{AMOUNTS}(?: (?=[LVW]))?(?P<unit>[sLVWt])",
-        "NUM NIDE",
+        "NIDE",
         MEASURE=amounts.measure,
         NIDE=_lettered,
-        NUM=_cardinals,
+        NUM=_pairs,
     ),
     _form("9_km", rf"{AMOUNTS}(?: (?P<scale>{SCALE_WORD}))?[ -]?(?P<unit>{UNIT})", MEASURE=amounts.measure),
     _form("9_USD", rf"{AMOUNTS} ?(?P<currency>{CURRENCY})", MONEY=amounts.money),
@@ -312,6 +318,6 @@ CODES = (
     # The name of a file or a variable stays, as a path does. So does a footnote's mark that has lost its height.
     _form("letters", r"(?=.*[A-Za-z]).*_.*|.*[A-Za-z].*\.[a-z][a-z\d]*|[a-z]{4,}\.\d\d?", WORD=codes.unchanged),
     _form("A99", r"\D*\d\d?(?:\D+\d\d?)*\D*", "NIDE", NIDE=_pairs, NDIG=_digits),
-    _form("A999", r"[A-Za-z]+-?(?:19[5-9]\d|20[0-3]\d)|[A-Z]\.\d{3}", NIDE=_pairs),
+    _form("A999", r"[A-Za-z]+-?(?:19[5-9]\d|20[0-3]\d)|[A-Z]\.\d{3}|[A-Z]+-?\d{3}s", NIDE=_pairs),
     _form("A999", r".*", "NIDE NUM", NIDE=_pairs, NUM=_cardinals, NDIG=_digits),
 )

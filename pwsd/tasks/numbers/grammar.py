@@ -12,7 +12,8 @@ _ROMAN_ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _HEADINGS = [case(word) for case in (str, str.title, str.upper) for word in listed("headings")]
 _WORDS_OF_ROLE = {
     "label": vocabulary.LABELS,
-    "month": vocabulary.MONTHS,
+    "month": [month for month in vocabulary.MONTHS if month not in vocabulary.VERB_LIKE_MONTHS],
+    "verb_like_month": vocabulary.VERB_LIKE_MONTHS,
     "weekday": vocabulary.WEEKDAYS,
     "comma": ",",
     "road": vocabulary.ROADS,
@@ -86,7 +87,7 @@ _WORDS_OF_ROLE = {
 _RULES = {
     "any": r"< [^>]*+ >",
     "word": r"w | HEDGE | NTH | FOR_EACH",
-    "gap_before": r"(?<= [\n|_] ) | (?<= OPENING )",
+    "gap_before": r"(?<= [\n|_] ) | (?<= OPENING ) | (?<= > COMMA ) (?= SIGN )",
     # 1 1/2;  10 000, 1 234,56 €;  5 - 10;  10:30, 2^10, 6 x 7 = 42
     "fraction": r"< \d{1,3} > _ (?: < \d > SLASH < (?: \d | 16 | 32 ) (?: -[a-z]+ )* > (?! SLASH ) | < \?{2,3} > )",
     "thousands": r"""
@@ -149,7 +150,8 @@ _RULES = {
     "day": r"< [0-3]?\d (?:st|nd|rd|th)? (?: - [0-3]?\d (?:st|nd|rd|th)? )? >",
     "date": r"""
           MONTH _ (?: DAY (?: DASH DAY )? | < \d{4} > ) (?! LINK | DASH < | _? (?: UNIT | SCALE | HALF_DAY ) )
-        | DAY (?: DASH DAY )? _ MONTH (?! _ DAY AND _ < )""",
+        | DAY (?: DASH DAY )? _ MONTH (?! _ DAY AND _ < )
+        | (?: DAY _ VERB_LIKE_MONTH | VERB_LIKE_MONTH _ DAY ) (?= COMMA? _ < (?: 19 | 20 ) \d\d > )""",
     # Fri, 5 May
     "day_of_week": r"""
         WEEKDAY STOP? COMMA? [_|] (?: DATE | < \d\d? > SLASH < \d\d? > SLASH < \d{4} > (?! LINK | DASH ) )""",
@@ -166,12 +168,15 @@ _RULES = {
     "race_time": r"< \d\d? > COLON < [0-5]\d \. \d+ > _ TIME_UNIT",
     "short_year": r"GAP_BEFORE APOSTROPHE < \d\d s? > (?: PLURAL | (?! APOSTROPHE | _ WORD APOSTROPHE ) )",
     "inches": r"(?: < \d\d? (?: (?: ['.] | \?{3} ) \d\d? )? > | FRACTION | < \d > SLASH < \d\d? > ) INCH_MARK",
+    # 401(k), 501(c)(3)
+    "statute": r"< [1-9] 0 \d > OPENING [^\n|_<>;W] CLOSING (?: OPENING < \d > CLOSING )?",
     # Most numbers stand before an ordinary word or mark, and need no more thought.
     "ordinary": r"(?= [_|\n] [wW;] | _ THE | \n | STOP [|\n] | ; | AND | CLOSING )",
     "range": r"QUANTITY (?: DASH QUANTITY )?",
     "from_digits": r"""
           ANY (?: ORDINARY | (?= _ AND | _ (?! EQUALS ) OPENING (?! < \d{3} > ) ) )
-        | DIGIT_GROUPS | DATE | SIDES | (?<! INCH_MARK ) INCHES | RACE_TIME | PERIOD | < [123] > _ BOOK | RANGE""",
+        | DIGIT_GROUPS | DATE | SIDES | (?<! INCH_MARK ) INCHES | RACE_TIME | PERIOD | STATUTE
+        | < [123] > _ BOOK | RANGE""",
     "from_word": r"""
           CURRENCY ANY ORDINARY | DIGIT_GROUPS | DATE | DAY_OF_WEEK | SHORT_YEAR | NUMERAL | NOTE
         | (?: FOR_EACH _ )? UNIT_WITH_DIGIT

@@ -34,6 +34,7 @@ _TAIL = re.compile(
 _DASH = re.compile(rf"(?<=[^ ]){DASH}(?=.)")
 _SCALED_RANGE = re.compile(rf"([$£€])(\d+(?:\.\d+)?){DASH}\1(\d+(?:\.\d+)?)( {SCALE_WORD})")
 _QUANTITIES = ("MONEY", "BMONEY", "MEASURE", "PRCT")
+_PLURALS = {"NUM", "DECADE"}
 _ION = re.compile(r"([A-Z][A-Za-z₀-₉]*)([¹²³⁴-⁹])([⁺⁻])")
 _UNICODE_NUMERAL = re.compile("[Ⅰ-ⅿ]+")
 _ALL_NINES = str.maketrans("012345678", "9" * 9)
@@ -137,8 +138,8 @@ def _with_affixes(text: str) -> Parsed | None:
         said = LABELS.get(lead["label"]) or SIGNS.get(lead["sign"]) or COMPARISONS.get(lead["comparison"]) or lead[0]
         said = WEEKDAYS[lead["weekday"]] + lead["comma"] if lead["weekday"] else said
         before = said if said.endswith("-") else said + " "
-        if said.endswith("-") and text.endswith("s") and parsed.form.plain:  # The over-55s are no seconds.
-            parsed = parsed._replace(form=forms.narrowed(parsed.form, parsed.form.plain[0]))
+        if said.endswith("-") and text.endswith("s") and (plural := _PLURALS & parsed.form.readers.keys()):
+            parsed = parsed._replace(form=forms.narrowed(parsed.form, min(plural)))  # The over-55s are no seconds.
         return parsed._replace(text=text, before=before + parsed.before)
     if (tail := _TAIL.search(text)) and tail.start():
         parsed = _parse_short(text[: tail.start()])

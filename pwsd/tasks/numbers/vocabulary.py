@@ -65,8 +65,9 @@ MONTHS = {
     for name in MONTH_NAMES
     for short in (name[:3], name[:4] if name == "September" else name)
     for cased in (name, short, *([short + "."] if short != name else []))
-    for written in (cased, cased.upper(), *([] if name in ("March", "May") else [cased.lower()]))
+    for written in (cased, cased.upper(), cased.lower())
 }
+VERB_LIKE_MONTHS = ("march", "mar", "mar.", "may")  # Months only between a day and a year, or before both.
 # Before a date. "Sun" is left out, since there it is more often a newspaper.
 WEEKDAYS = {
     short + stop: name

@@ -56,7 +56,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _BLANKS = rb"[ \t]*+(?:%.*+)?+(?:\n[ \t]*+)?+"
-_QUANTITY = rb"(?:=|to|spread|plus|minus|width|height|depth|by)?[ ]?[-+`'\"]?[\d.]++[ ]?(?:[a-z]{2}\b|fill*\b)?"
+_QUANTITY = rb"(?:=|to|spread|plus|minus|width|height|depth|by)?[ ]?[-+`'\"]?(?:\.?\d++)++[ ]?(?:[a-z]{2}\b|fill*\b)?"
 _PLAIN_ARGUMENT = (
     rb"\[(?:[^][{]|\{(?:[^{}]|\{[^{}]*+\}){0,400}+\}){0,400}+\]|<[^<>\n]*+>|\([-\d., ]++\)|#+\d|" + _QUANTITY
 )

@@ -19,6 +19,9 @@ _SUPERSCRIPT = re.compile(rb"<sup>[^<\n]{1,20}</sup>")
 _POWER, _RAISED = re.compile(r"[-−+]?[0-9]+"), str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 _ORDINAL_ENDINGS = (b"st", b"nd", b"rd", b"th")
 _TAG = re.compile(rb"<[^<>]*+>")
+_KEY = re.compile(rb"<([A-Z][a-z]+\d{0,2}|F\d\d?)>")  # <Enter> is no element.
+_QUANTITY = re.compile(rb"\\(?:num|SI|qty)(?:\[[^][]*\])?\{([^{}]+)\}(?:\{([^{}]+)\})?")  # Of siunitx.
+_UNIT_MACRO = re.compile(rb"(\\(?:nano|micro|milli|centi|kilo|mega|giga))?\\")
 _LONGEST_ELEMENT = 2000
 _KEPT = re.compile(rb"\0+")
 _CODE = re.compile(
@@ -49,7 +52,7 @@ def changes_of_text(texts: Strings, protected: Protected) -> list[Change]:
         elif written.startswith(b"&"):
             changes.append((start, end, _inert(_decoded(written), data[end : end + 1].tobytes())))
         else:
-            changes.append((start, end, b"" if word == TAG else _said_code(written)))
+            changes.append((start, end, b"" if word == TAG and not _KEY.fullmatch(written) else _said_code(written)))
     return changes
 
 
@@ -119,6 +122,11 @@ def _parts_two_lines(document: bytes, start: int, end: int) -> bool:
 
 def _said_code(written: bytes) -> bytes:
     """Pictures, citations and the like are not said."""
+    if key := _KEY.fullmatch(written):
+        return key[1]
+    if quantity := _QUANTITY.fullmatch(written):
+        unit = _UNIT_MACRO.sub(lambda macro: b" " + (macro[1] or b"")[1:], quantity[2] or b"")
+        return b" ".join([quantity[1], *unit.split()])
     if element := _ELEMENT.fullmatch(written):
         code = _decoded(_TAG.sub(b"", element[2]))
         if element[1].lower() == b"sup" and _POWER.fullmatch(text := code.decode()):

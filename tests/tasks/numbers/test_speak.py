@@ -12,6 +12,11 @@ from benchmarks.accuracy.dev_sets import spoken_sentences
 from benchmarks.accuracy.speaking import score_speaking
 
 CONTEXT_DECIDES = [
+    ("The airline owns five 737s.", "The airline owns five seven thirty-sevens."),
+    ("The job took 45s to finish.", "The job took forty-five seconds to finish."),
+    ("Write to Eugene, OR 97401 today.", "Write to Eugene, OR nine seven four oh one today."),
+    ("Born on 17 may 2010, she", "Born on the seventeenth of May twenty ten, she"),
+    ("Only 17 may enter.", "Only seventeen may enter."),
     ("We met in 1984.", "We met in nineteen eighty-four."),
     ("They recalled 1984 cars.", "They recalled one thousand nine hundred eighty-four cars."),
     ("Firing stopped at 2015 hours.", "Firing stopped at twenty fifteen hours."),
@@ -59,6 +64,13 @@ CONTEXT_DECIDES = [
     ("The 1953 floods reshaped the coast.", "The nineteen fifty-three floods reshaped the coast."),
 ]
 FORM_DECIDES = [
+    ("2020-03", "March twenty twenty"),
+    ("12st", "twelve stone"),
+    ("401(k)", "four oh one k"),
+    ("1080p", "ten eighty p"),
+    (".5pt", "point five pt"),
+    ("A320s", "A three twenties"),
+    ("Q4'21", "Q four twenty-one"),
     ("$3.45 billion", "three point four five billion dollars"),
     ("£2.5m", "two point five million pounds"),
     ("$1.01", "one dollar and one cent"),
