@@ -50,6 +50,7 @@ class Annotation(TypedDict):
     replacement: NotRequired[str]
     rewritten_start: NotRequired[int]
     rewritten_end: NotRequired[int]
+    pronunciation: NotRequired[str]
 
 
 def restore(text: str, **options: Unpack[Options]) -> str:

@@ -13,14 +13,22 @@ from ..runtime.options import RunOptions
 from .options import settings_options
 from .running import BeamCommand, finish, run_options
 
-_BASE = click.Option(
-    ["--base"], metavar="MODEL", help="Adapt this model to INPUT: a folder, or the task's name for the bundled one."
-)
+_BASE = click.Option(["--base"], metavar="MODEL", help="Start from this model: a folder, or the name of a bundled one.")
 _CACHE = click.Option(
     ["--cache"], metavar="DIR", help="Keep each input's counts here, so that a rebuild reads only what changed."
 )
 _SEEDS = click.Option(
     ["--seeds"], metavar="FILE", multiple=True, help="Start from these tagged examples, and take INPUT as raw text."
+)
+_TEACHER = click.Option(
+    ["--teacher"],
+    metavar="NAME",
+    help="With --seeds: let this transformer label the raw text. It is a name on the Hugging Face hub, or a folder.",
+)
+_REVIEW = click.Option(
+    ["--review"],
+    metavar="FILE.csv",
+    help="With --seeds: write the sentences that the model is least sure of, to label.",
 )
 
 
@@ -41,7 +49,8 @@ def _command_for(task: str) -> click.Command:
         named = {name: value for name, value in given.items() if source(name) != ParameterSource.DEFAULT}
         finish(build_model(task, inputs, output, reading=reading, running=running, **named))
 
-    own = [_BASE, _CACHE] * is_raw + [_SEEDS] * issubclass(settings, BootstrapSettings)
+    own = [_BASE] * (is_raw or spec_of(task).takes_base) + [_CACHE] * is_raw
+    own += [_SEEDS, _TEACHER, _REVIEW] * issubclass(settings, BootstrapSettings)
     build_task.params[2:2] = [*own, *settings_options(settings)]
     return build_task
 

@@ -31,6 +31,9 @@ def _command_for(task: str) -> click.Command:
     @click.argument("gold", nargs=-1, required=True)
     @click.option("--model", metavar="PATH", help="[default: the bundled one]")
     @click.option("--scorer", type=click.Choice(SCORER_NAMES), help="[default: the best in the model]")
+    @click.option(
+        "--raw-text", is_flag=True, help="Hide the targets and their lemmas, so that the model must find them."
+    )
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
     @click.option("--report", metavar="FILE.html", help="Also write a page of charts and mistakes.")
     @click.option("--train-size", type=int, help="Train on so many examples, drawn at random, and test on the rest.")
@@ -76,6 +79,7 @@ def _described(summary: Mapping[str, Any]) -> Iterator[str]:
     if summary["coverage"] < 100:
         shares = ("answered", "coverage"), ("right where answered", "precision"), ("F1", "f1")
         facts += [(title, f"{summary[name]:.2f}%") for title, name in shares]
+    facts.append(("calibration error", f"{summary['calibration_error']:.3f}"))
     if "runs" in summary:
         facts.append(("runs", f"{summary['runs']:,}, each trained on {summary['train_size']:,} examples"))
     if summary.get("runs", 0) > 1:

@@ -56,6 +56,7 @@ def _described(decision: Decision, text: str, rows: int) -> Iterator[str]:
         ("head", decision.head),
         ("probabilities", _chances(decision.probabilities)),
         ("result", _result(decision)),
+        *([("gloss", decision.gloss)] if decision.gloss else []),
     ]
     yield from columns(facts)
     if shown := decision.rows[:rows]:

@@ -14,6 +14,7 @@ from pwsd.scorers.decision_list import DecisionList
 from .layout import columns, counts_text
 
 _ENTRY = ["head", "position", "word"]
+_TEACHER = "{name}, with {sites:,} {labels} sites"
 _RULES_IN_SUMMARY = 10
 
 
@@ -45,6 +46,7 @@ def _summary(model: Model, rows: pa.Table, limit: int | None) -> Iterator[str]:
         "scorers": ", ".join(manifest["scorers"]),
         "settings": ", ".join(settings),
         **({"base": manifest["base"]["sha256"]} if "base" in manifest else {}),
+        **({"teacher": _TEACHER.format_map(manifest["teacher"])} if "teacher" in manifest else {}),
         "inputs": f"{len(manifest['inputs']):,}",
         "sites": f"{manifest['sites']:,}",
         "labels": counts_text(model.table.counts_of(model.table.all_sites_entry)),

@@ -22,6 +22,7 @@ from pwsd.formats.json_shapes import MOST_FIELDS, Shape, merged, widened
 from pwsd.formats.markups import AUTO, NONE, markup_of
 from pwsd.formats.options import ReadOptions, WriteOptions
 from pwsd.formats.readers import without_suffixes
+from pwsd.model.model import is_bundled
 
 from ..runtime.options import RunOptions
 from ..runtime.pieces import Piece, is_parquet
@@ -85,7 +86,8 @@ class _Job:
 
     @classmethod
     def of(cls, names: Sequence[str], options: Options, writing: WriteOptions) -> _Job:
-        options = {**options, "model": [*map(absolute, path_list(options.get("model") or []))]}
+        models = path_list(options.get("model") or [])
+        options = {**options, "model": [name if is_bundled(name) else absolute(name) for name in models]}
         annotator = annotator_for(names, options)
         options["lexicon"] = annotator.options.lexicon
         if writing.format == "text" and not annotator.rewrites:

@@ -40,6 +40,8 @@ def build_model(
     output: AnyPath,
     *,
     seeds: Sequence[AnyPath] = (),
+    teacher: AnyPath | None = None,
+    review: AnyPath | None = None,
     base: AnyPath | None = None,
     cache: AnyPath | None = None,
     reading: ReadOptions | None = None,
@@ -58,13 +60,19 @@ def build_model(
         if seeds:
             if not isinstance(settings, BootstrapSettings):
                 raise UsageError(f"The {task} task reads its labels off raw text; leave out --seeds.")
-            from .bootstrap import bootstrap_model  # Not at the top: other builds start sooner without it.
+            from .bootstrap import Growing, bootstrap_model  # Not at the top: other builds start sooner without it.
 
-            return bootstrap_model(run, definition.make_task(), arguments, path_list(seeds))
+            name, sheet = (None if path is None else fspath(path) for path in (teacher, review))
+            growing = Growing(path_list(seeds), name, sheet, start)
+            return bootstrap_model(run, definition.make_task(), arguments, growing)
+        if teacher is not None or review is not None:
+            raise UsageError(
+                "--teacher and --review work on raw text; give that as the input, and the examples as --seeds."
+            )
         if not isinstance(settings, CorpusSettings):
             _check_example_options(reading)
-            with run.started(arguments, key, unpacks=False):
-                return _from_examples(run, definition, arguments, reading.encoding)
+            with run.started(arguments, key + start.digest if start else key, unpacks=False):
+                return _from_examples(run, definition, arguments, reading.encoding, start)
         of_base = [f"{start.name}/{name}" for name in start.files] if start else []  # It may lie among the inputs.
         with (
             run.started(arguments, key + start.digest if start else key, [*caches, *of_base]),
@@ -77,8 +85,8 @@ def _based(task: str, name: str, given: Mapping[str, Any], run: Run) -> tuple[De
     from pwsd.learning.corpus.adapting import definition_from
     from pwsd.model.model import Model
 
-    if not issubclass(spec_of(task).settings, CorpusSettings):
-        raise UsageError(f"--base is for models of raw text, and a {task} model learns from examples; leave it out.")
+    if not (issubclass(spec_of(task).settings, CorpusSettings) or spec_of(task).takes_base):
+        raise UsageError(f"A {task} model cannot start from another; leave out --base.")
     if not name:
         raise UsageError(f"--base is empty; give a model's folder, or {task} for the bundled one.")
     base = Model.named(name)
@@ -185,21 +193,25 @@ def _check_example_options(reading: ReadOptions) -> None:
             )
 
 
-def _from_examples(run: Run, definition: Definition, arguments: Sequence[str], encoding: str) -> Summary:
+def _from_examples(
+    run: Run, definition: Definition, arguments: Sequence[str], encoding: str, base: Model | None
+) -> Summary:
     """Tagged examples are few enough for one worker."""
     paths = tuple(sorted({absolute(argument) for argument in arguments}))
     training = _Training(paths, encoding, tuple(run.inputs), run.work)
-    [trained] = run.steps("Training", partial(_train, definition), [training])
+    [trained] = run.steps("Training", partial(_train, definition, base.files if base else None), [training])
     report = Report(run.inputs[0].name, records=trained["examples"], text_bytes=trained["text_bytes"])
     return _published(run, {name: f"{run.work}/{training.key}/{name}" for name in trained["files"]}, [report])
 
 
-def _train(definition: Definition, training: _Training) -> dict[str, Any]:
+def _train(definition: Definition, base_files: Mapping[str, bytes] | None, training: _Training) -> dict[str, Any]:
     from pwsd.learning.training import train
+    from pwsd.model.model import Model
 
     task = definition.make_task()
     examples = task.read_examples(training.paths, training.encoding)
-    model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs])
+    base = Model(base_files, "to start from") if base_files else None
+    model = train(task, examples, [(found.name, found.checksum()) for found in training.inputs], base)
     for name, content in model.files.items():
         write_bytes(f"{training.work}/{training.key}/{name}", content)
     return {"files": list(model.files), "examples": len(examples.sites), "text_bytes": len(examples.batch.texts.data)}

@@ -85,7 +85,7 @@ def _options(project: Project, job: str, given: tuple[tuple[str, Any], ...]) -> 
         settled = JobOptions(**project.options)
     except UsageError as error:
         raise UsageError(f"In {project.file}: {error}") from None
-    models = tuple(path for path in settled.models if job in jobs_of([Model.open(path).manifest["task"]]))
+    models = tuple(path for path in settled.models if job in jobs_of([Model.named(path).manifest["task"]]))
     chosen: dict[str, Any] = {"models": models, "leave": (), **dict(given)}
     chosen["leave"] += settled.leave
     return replace(settled, **chosen)

@@ -88,7 +88,12 @@ class Run:
         return [piece for whole in wholes for piece in pieces_of(whole, cuts_of.get(whole, ()))]
 
     def steps[AnyItem: Item](
-        self, label: str, function: Callable[[AnyItem], Any], items: Sequence[AnyItem], holds_gil: bool = False
+        self,
+        label: str,
+        function: Callable[[AnyItem], Any],
+        items: Sequence[AnyItem],
+        holds_gil: bool = False,
+        threads_only: bool = False,
     ) -> list[Any]:
         """Call a function for each item that no earlier run finished under this label, and return all results."""
         holds_gil = holds_gil and sum(item.size for item in items) > _BYTES_WORTH_PROCESSES
@@ -96,7 +101,7 @@ class Run:
             [piece for item in items if isinstance(piece := getattr(item, "piece", item), Piece)]
         )
         holds_gil |= len(items) >= _ITEMS_WORTH_PROCESSES
-        results, resumed = run_steps(label, function, items, self.work, self.options, holds_gil)
+        results, resumed = run_steps(label, function, items, self.work, self.options, holds_gil and not threads_only)
         self._resumed += resumed
         return results
 

@@ -85,6 +85,10 @@ def closing_lines(summary: Summary) -> list[str]:
     lines = [f"Wrote {summary['output']} from {read} in {counted(summary['inputs'], 'file')}, in {seconds:,.1f} s."]
     if summary.get("kept"):
         lines.append(f"Kept the earlier results of {counted(summary['kept'], 'other input')}; --delete removes them.")
+    if "sampled" in (details := summary["details"]):
+        lines.append(
+            f"Learned from the seeds and {details['labelled']:,} of {details['sampled']:,} sampled sites of raw text."
+        )
     if summary["resumed"]:
         lines.append(f"Resumed: an earlier run had finished {counted(summary['resumed'], 'piece')}.")
     if summary["skipped"]:

@@ -45,10 +45,11 @@ class Annotator:
         offered = jobs_of([*BUILT_IN, *given])
         self._speaking = {job.name for job, _ in steps if "style" in offered[job.name].options}
         self.is_spoken = bool(self._speaking) and options.style != NUMBERS
-        if not self.is_spoken and not (jobs is None and given):
-            resting = {task for job, task in steps if job.needs_spoken_style}
-            steps = [step for step in steps if step[1] not in resting]
-            given = {task: model for task, model in given.items() if task not in resting}
+        if not (jobs is None and given):
+            resting = [step for step in steps if step[0].styles and options.style not in step[0].styles]
+            steps = [step for step in steps if step not in resting]
+            unused = {task for _, task in resting} - {task for _, task in steps}
+            given = {task: model for task, model in given.items() if task not in unused}
         self._lexicon = Lexicon.read(options.lexicon) if options.lexicon and self._speaking else None
         # A task's edits carry its labels, so a task that edits need not tag as well.
         editing = sorted((step for step in steps if step[0].edits), key=lambda step: -step[0].priority)
@@ -100,9 +101,9 @@ class Annotator:
         settled: list[Annotations] = []
         for job, task in self.steps:
             earlier = [at for at in range(len(settled)) if self.steps[at][0].name == job.name]
-            fills_gaps = job.needs_spoken_style
+            fills_gaps = bool(job.styles)
             found = self._run(job, task, tokens, own + [settled[at] for at in earlier] if fills_gaps else ())
-            for at in earlier if fills_gaps else ():
+            for at in earlier if fills_gaps and found.pronunciations is None else ():
                 settled[at] = self._read_on(job, task, settled[at])
             if job.edits and self.options.leave:
                 found = away_from_terms(found, batch.texts, self.options.leave, batch.wrapped)
@@ -111,7 +112,7 @@ class Annotator:
             if job.edits and settled and not fills_gaps:
                 settled, found = without_clashes(settled, found)
                 for at, step in enumerate(self.steps[: len(settled)]):
-                    if step[1] != task and not step[0].needs_spoken_style:
+                    if step[1] != task and not step[0].styles:
                         settled[at] = in_agreement(tokens, settled[at], found, partial(self._run, *step))
             settled.append(found)
         return settled + [_after_context(found, batch) for found in own]
@@ -175,7 +176,7 @@ def _shifted(found: Annotations, shift: int) -> Annotations:
 
 def _open_models(paths: Sequence[str]) -> dict[str, Model]:
     given: dict[str, Model] = {}
-    for model in map(Model.open, paths):
+    for model in map(Model.named, paths):
         task = model.manifest["task"]
         if task in given:
             raise UsageError(f"The models {given[task].name} and {model.name} are both for {task}; give one of them.")

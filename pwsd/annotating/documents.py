@@ -95,7 +95,9 @@ def _as_columns(task: str, placed: Sequence[_Placed], found: Annotations) -> Ann
     replacement = np.array([-1 if one.new is None else at for at, one in enumerate(placed)], np.int32)
     replacements = Strings.of_bytes([one.new or b"" for one in placed])
     label, probability = found.label[row], found.probability[row]
-    return Annotations(task, start, end, label, found.labels, probability, replacement, replacements)
+    return Annotations(
+        task, start, end, label, found.labels, probability, replacement, replacements, found.pronunciations
+    )
 
 
 _ZERO = np.zeros(1, np.int32)

@@ -36,6 +36,7 @@ class Decision:
     label: str | None  # What the job settled on, which a rule can make another than the likeliest; or no annotation.
     replacement: str | None
     rows: list[Row]  # Weightiest first.
+    gloss: str | None = None  # WordNet's definition of the label.
 
 
 def explain_batch(annotator: Annotator, batch: Batch) -> list[Decision]:
@@ -68,6 +69,7 @@ def explain_batch(annotator: Annotator, batch: Batch) -> list[Decision]:
                 label=label,
                 replacement=replacement,
                 rows=rows_behind(scorer, site, ranked[0][0], spelled) if ranked else [],
+                gloss=model.task.gloss(label) if label else None,
             )
             decisions.append(decision)
     return sorted(decisions, key=lambda decision: decision.start)

@@ -24,8 +24,8 @@ _COLUMNS = read_schema("annotation")["columns"]
 _PROBABILITY_UNITS = 10_000
 _NEWLINE, _RETURN, _ZERO, _POINT, _COMMA, _LIST_START, _LIST_END, _OBJECT_END = b"\n\r0.,[]}"
 _LONGEST_NUMBERS = 4 * 10 + 6  # Four offsets and a probability.
-_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT, _FIELD, _NEW_START, _NEW_END = range(9)
-_STRING_COLUMNS = _TASK, _LABEL, _REPLACEMENT, _FIELD
+_TASK, _START, _END, _LABEL, _PROBABILITY, _REPLACEMENT, _FIELD, _NEW_START, _NEW_END, _PRONUNCIATION = range(10)
+_STRING_COLUMNS = _TASK, _LABEL, _REPLACEMENT, _FIELD, _PRONUNCIATION
 _KEYS = [(b"," if place else b"{") + orjson.dumps(column["name"]) + b":" for place, column in enumerate(_COLUMNS)]
 
 
@@ -123,7 +123,11 @@ def _rows(batch: Batch, annotations: Sequence[Annotations], places: Places | Non
     cells[_PROBABILITY] = np.rint(found.probability * _PROBABILITY_UNITS)
     cells[_REPLACEMENT] = np.where(found.replacement < 0, -1, found.replacement + (len(tasks) + len(labels)))
     strings = [tasks, labels, found.replacements]
-    cells[_FIELD] = -1
+    cells[_FIELD] = cells[_PRONUNCIATION] = -1
+    if sounds := found.pronunciations:
+        is_known = np.diff(sounds.offsets)[found.label] > 0
+        cells[_PRONUNCIATION, is_known] = cells[_LABEL, is_known] + (len(labels) + len(found.replacements))
+        strings.append(sounds.take(is_used.nonzero()[0]))
     if places:
         paths = np.where(np.diff(places.paths.offsets), np.arange(len(texts)) + sum(map(len, strings)), -1)
         cells[_FIELD], first = np.repeat(paths, np.diff(first)), first[places.first]

@@ -55,8 +55,20 @@ def in_text_order(annotations: Sequence[Annotations]) -> tuple[Annotations, Ints
     labels = Strings.joined([part.labels for part in annotations])
     replacements = Strings.joined([part.replacements for part in annotations])
     order = np.argsort(start.astype(np.int64) << 32 | end, kind="stable")
-    merged = Annotations("", start, end, label, labels, probability, replacement, replacements)
+    merged = Annotations(
+        "", start, end, label, labels, probability, replacement, replacements, joined_pronunciations(annotations)
+    )
     return select(merged, order), sources[order]
+
+
+def joined_pronunciations(annotations: Sequence[Annotations]) -> Strings | None:
+    """Return one for each label of each part, unless no part has any."""
+    if not any(part.pronunciations for part in annotations):
+        return None
+    none = np.empty(0, np.uint8)
+    return Strings.joined(
+        [part.pronunciations or Strings(none, np.zeros(len(part.labels) + 1, np.int64)) for part in annotations]
+    )
 
 
 def without_clashes(standing: Sequence[Annotations], new: Annotations) -> tuple[list[Annotations], Annotations]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pwsd.evaluation.evaluation import CurvePoint
-from pwsd.kernels.arrays import Doubles
+from pwsd.kernels.arrays import Doubles, Longs
 
 _LINE, _BASELINE = "#1d5fa7", "#777777"
 
@@ -18,6 +18,16 @@ def coverage_chart(coverage: Doubles, accuracy: Doubles, baseline: float, scorer
     axes.plot(coverage, accuracy, color=_LINE, label=scorer, marker="o", markersize=4, markevery=[-1][: len(coverage)])
     axes.axhline(baseline, color=_BASELINE, linestyle="--", label="most frequent label, all sites")
     axes.set_xlim(0, 101)
+    axes.legend(frameon=False)
+    return figure
+
+
+def calibration_chart(sure: Doubles, right: Doubles, sizes: Longs, error: float) -> Figure:
+    """A dot's area tells how many answers it stands for."""
+    figure, axes = _blank("Probability given (%)")
+    axes.plot([0, 100], [0, 100], color=_BASELINE, linestyle="--", label="perfect")
+    axes.plot(100 * sure, 100 * right, color=_LINE, label=f"calibration error {error:.3f}")
+    axes.scatter(100 * sure, 100 * right, 8 + 200 * sizes / max(int(sizes.sum()), 1), color=_LINE)
     axes.legend(frameon=False)
     return figure
 

@@ -57,6 +57,7 @@ def evaluate(
     train_size: int | None = None,
     runs: int | None = None,
     folds: int | None = None,
+    raw_text: bool = False,
     **settings: Any,
 ) -> Evaluation:
     """Score a model, by default the bundled one, against files of gold labels.
@@ -67,16 +68,18 @@ def evaluate(
     paths = path_list(gold)
     if sum(way is not None for way in (model, train_size, folds)) > 1:
         raise UsageError("Give only one of --model, --train-size and --folds: the last two train models of their own.")
+    if raw_text and (train_size is not None or folds is not None):
+        raise UsageError("--raw-text is for a built model; leave out --train-size and --folds.")
     if train_size is None and runs is not None:
         raise UsageError("--runs counts random splits; add --train-size.")
     if train_size is None and folds is None:
         if settings:
             option = min(settings).replace("_", "-")
             raise UsageError(f"--{option} is for training; give it to `pwsd build`, or add --train-size or --folds.")
-        built = Model.bundled(task) if model is None else Model.open(fspath(model))
+        built = Model.bundled(task) if model is None else Model.named(fspath(model))
         if built.task.name != task:
             raise UsageError(f"The model {built.name} is for {built.task.name}; give a model for {task}.")
-        return evaluate_model(built, built.task.read_examples(paths), scorer)
+        return evaluate_model(built, built.task.read_examples(paths), scorer, raw_text)
     examples = trained.read_examples(paths)
     _labelled(task, examples)
     if train_size is None:
@@ -85,9 +88,9 @@ def evaluate(
     return evaluate_splits(trained, examples, splits)
 
 
-def evaluate_model(model: Model, examples: Examples, scorer: str | None = None) -> Evaluation:
+def evaluate_model(model: Model, examples: Examples, scorer: str | None = None, raw_text: bool = False) -> Evaluation:
     scorer = scorer or model.manifest["scorers"][0]
-    outcomes = judge(model, scorer, examples, _labelled(model.task.name, examples))
+    outcomes = judge(model, scorer, examples, _labelled(model.task.name, examples), raw_text)
     if not (outcomes.answer.any() or outcomes.baseline_right.any()):
         raise InputError(
             f"The model {model.name} knows none of these examples' words; "

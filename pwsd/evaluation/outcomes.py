@@ -5,9 +5,15 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from pwsd.kernels.arrays import Floats, Hashes, Longs, Mask
+from pwsd.features.sites import Sites
+from pwsd.kernels.arrays import Doubles, Floats, Hashes, Ints, Longs, Mask
 from pwsd.model.model import Model
+from pwsd.scorers.base import Scorer
+from pwsd.tables.table import Table
 from pwsd.tasks.base import Examples
+from pwsd.text.tokenizer import tokenize
+
+_FEWEST_FOR_OWN_BASELINE = 10
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,7 @@ class Outcomes:
     answer: Hashes  # 0 where the scorer gave none.
     probability: Floats
     right: Mask
-    baseline_right: Mask  # Whether the head's commonest label in training is right.
+    baseline_right: Mask  # Whether the head's commonest label is right.
 
     def __len__(self) -> int:
         return len(self.site)
@@ -38,15 +44,28 @@ class Outcomes:
             "coverage": percent(answered, len(self)),
             "precision": percent(right, answered),
             "f1": percent(2 * right, answered + len(self)),
+            "calibration_error": round(self.calibration_error(), 4),
         }
+
+    def calibration(self) -> tuple[Doubles, Doubles, Longs]:
+        """Return the mean probability, the share right and the number of the answers in each tenth that has any."""
+        probability, right = self.probability[self.answer != 0], self.right[self.answer != 0]
+        tenth = np.minimum(probability * 10, 9).astype(np.int64)
+        sizes = np.bincount(tenth)
+        sure, share = (np.bincount(tenth, column)[sizes > 0] / sizes[sizes > 0] for column in (probability, right))
+        return sure, share, sizes[sizes > 0]
+
+    def calibration_error(self) -> float:
+        sure, share, sizes = self.calibration()
+        return float(np.abs(sure - share) @ sizes / max(int(sizes.sum()), 1))
 
 
 def percent(part: int, whole: int) -> float:
     return round(100 * part / whole, 2) if whole else 0.0
 
 
-def judge(model: Model, scorer_name: str | None, examples: Examples, tested: Longs) -> Outcomes:
-    """Score the tested sites, which must have labels."""
+def judge(model: Model, scorer_name: str | None, examples: Examples, tested: Longs, raw_text: bool = False) -> Outcomes:
+    """Score the tested sites, which must have labels. With `raw_text`, the model must first find them by itself."""
     scorer, table = model.scorer(scorer_name), model.table
     sites = model.task.with_known_heads(examples.sites.take(tested), scorer)
     others = () if examples.other_labels is None else examples.other_labels[:, tested]
@@ -55,10 +74,30 @@ def judge(model: Model, scorer_name: str | None, examples: Examples, tested: Lon
     def is_right(labels: Hashes) -> Mask:
         return (accepted == labels).any(axis=0) & (labels != 0)
 
-    places, probability = scorer.score(sites).best()
+    places, probability = _best_in_raw_text(model, scorer, examples, sites) if raw_text else scorer.score(sites).best()
     answer = table.labels.hashes()[places] * (places >= 0)
     entries = table.head_entries(sites)
     if model.task.design.shared_labels:
         entries[entries < 0] = table.all_sites_entry
-    baseline = table.commonest_labels(entries)
+    baseline = _baseline(table, entries, sites.label)
     return Outcomes(tested, sites.head, sites.label, answer, probability, is_right(answer), is_right(baseline))
+
+
+def _best_in_raw_text(model: Model, scorer: Scorer, examples: Examples, gold: Sites) -> tuple[Ints, Floats]:
+    """Return the answer at the first of the model's own sites that overlaps each gold one, or -1."""
+    found = model.task.sites(tokenize(examples.batch), scorer)
+    places, probability = scorer.score(found).best()
+    at = found.end.searchsorted(gold.start, "right")
+    at[np.append(found.start, 0)[at] >= gold.end] = len(found)
+    return np.append(places, -1)[at], np.append(probability, np.float32(0))[at]
+
+
+def _baseline(table: Table, entries: Ints, gold: Hashes) -> Hashes:
+    """Take each head's commonest label in training. Balanced seeds have none, so there the gold decides."""
+    baseline = table.commonest_labels(entries)
+    heads, sizes = np.unique(entries[entries >= 0], return_counts=True)
+    for entry in heads[sizes >= _FEWEST_FOR_OWN_BASELINE].tolist():
+        counts, own = table.count[table.rows_of(entry)], entries == entry
+        rivals = table.labels.take(table.label[table.rows_of(entry)][2 * counts > counts.max()]).hashes()
+        baseline[own] = rivals[(gold[own] == rivals[:, None]).sum(axis=1).argmax()]
+    return baseline

@@ -17,6 +17,7 @@ def report_page(evaluation: Evaluation, gold_names: Sequence[str]) -> str:
     summary, outcomes, names = evaluation.summary(), Outcomes.joined(evaluation.runs), findings.names_of(evaluation)
     coverage = findings.accuracy_by_coverage(outcomes)
     figures = {"Accuracy against coverage": charts.coverage_chart(*coverage, summary["baseline"], evaluation.scorer)}
+    figures["Calibration"] = charts.calibration_chart(*outcomes.calibration(), summary["calibration_error"])
     if curve := curve_up_to(evaluation):
         figures["Learning curve"] = charts.learning_chart(curve, evaluation.scorer)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

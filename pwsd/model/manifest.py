@@ -25,6 +25,7 @@ def with_manifest[File](
     inputs: Sequence[tuple[str, str]],
     files: Mapping[str, tuple[File, str]],
     base: Mapping[str, Any] | None = None,
+    teacher: Mapping[str, Any] | None = None,
 ) -> dict[str, File | bytes]:
     """Name a model's files by their content, and add the manifest. Each input and each file comes with its checksum."""
     named = {content_name(name, sha256): (file, sha256) for name, (file, sha256) in files.items()}
@@ -39,6 +40,7 @@ def with_manifest[File](
         **sizes,
         "inputs": [{"name": name, "sha256": sha256} for name, sha256 in sorted(inputs)],
         **({"base": base} if base else {}),
+        **({"teacher": teacher} if teacher else {}),
         "shards": listed(".parquet"),
         "learned": listed(".npy"),
     }
@@ -54,6 +56,11 @@ def listed_files(manifest: Manifest) -> dict[str, str]:
 def all_inputs(manifest: Manifest) -> list[dict[str, str]]:
     """Return every file that the model learned from, those of its bases first."""
     return manifest.get("base", {}).get("inputs", []) + manifest["inputs"]
+
+
+def as_base(manifest: Manifest, digest: str) -> dict[str, Any]:
+    """Return what the manifest of a model that starts from this one says of it."""
+    return {"sha256": digest, "inputs": all_inputs(manifest)}
 
 
 def definition_in(manifest: Manifest) -> Definition:

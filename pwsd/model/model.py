@@ -4,7 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned, Scorer
 from pwsd.tables.index_cache import cached_arrays
 from pwsd.tables.table import Entries, Table
-from pwsd.tasks import BUILT_IN
+from pwsd.tasks import BUNDLED_NAMES
 from pwsd.tasks.base import Task
 
 if TYPE_CHECKING:
@@ -54,16 +54,24 @@ class Model:
 
     @classmethod
     def named(cls, name: str) -> Model:
-        """Open a folder or, where there is no model of that name, a task's bundled one."""
-        return cls.bundled(name) if name in BUILT_IN and not exists(f"{name}/{MANIFEST_NAME}") else cls.open(name)
+        """Open a folder or, where there is no model of that name, a bundled one."""
+        return cls.bundled(name) if is_bundled(name) else cls.open(name)
 
     @classmethod
     def assemble(
-        cls, task: Task, files: Mapping[str, bytes], sites: int, rows: int, inputs: Sequence[tuple[str, str]] = ()
+        cls,
+        task: Task,
+        files: Mapping[str, bytes],
+        sites: int,
+        rows: int,
+        inputs: Sequence[tuple[str, str]] = (),
+        **origins: Mapping[str, Any] | None,
     ) -> Model:
-        """Make a model of shards and learned files. `inputs` pairs names with their checksums."""
+        """Make a model of shards and learned files. `inputs` and `origins` are as `with_manifest` takes them."""
         checked = {name: (content, checksum(content)) for name, content in files.items()}
-        return cls(with_manifest(task.definition, {"sites": sites, "rows": rows}, inputs, checked), "in memory")
+        return cls(
+            with_manifest(task.definition, {"sites": sites, "rows": rows}, inputs, checked, **origins), "in memory"
+        )
 
     def save(self, folder: str | Path) -> None:
         """Write the files into a new local folder."""
@@ -78,7 +86,7 @@ class Model:
     @cached_property
     def table(self) -> Table:
         def index() -> Table:
-            return index_shards(self._shards(), self.manifest["rows"])
+            return index_shards(self.shards(), self.manifest["rows"])
 
         if not self._stored or self.manifest["rows"] < _ROWS_WORTH_CACHING:
             return index()
@@ -89,7 +97,7 @@ class Model:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        return pa.concat_tables(pq.ParquetFile(pa.BufferReader(shard)).read() for shard in self._shards())
+        return pa.concat_tables(pq.ParquetFile(pa.BufferReader(shard)).read() for shard in self.shards())
 
     def scorer(self, name: str | None = None) -> Scorer:
         """Return the named scorer, or the best that the model holds."""
@@ -108,8 +116,12 @@ class Model:
         names = (file["name"] for file in self.manifest["learned"])
         return {Path(name).stem.split("-")[1]: np.load(io.BytesIO(self.files[name])) for name in names}
 
-    def _shards(self) -> list[bytes]:
+    def shards(self) -> list[bytes]:
         return [self.files[shard["name"]] for shard in self.manifest["shards"]]
+
+
+def is_bundled(name: str) -> bool:
+    return name in BUNDLED_NAMES and not exists(f"{name}/{MANIFEST_NAME}")
 
 
 def index_shards(shards: Sequence[bytes], rows: int) -> Table:

@@ -43,6 +43,15 @@ class Evidence:
     weight: float  # For the label asked about if positive, against it if negative, on the scorer's own scale.
 
 
+@dataclass(frozen=True)
+class Start:
+    """What is known before any site is seen: from a dictionary, or from the model that a build adds to."""
+
+    weights: Floats  # [row]
+    pliancy: Floats  # [entry]: how readily its weights move, from 0 to 1.
+    run: int = 1  # So many neighbouring sites are alike, as those of one document are, and are held out together.
+
+
 class Scorer(ABC):
     """Turns a table into probabilities. A site's result never depends on the other sites."""
 
@@ -63,7 +72,7 @@ class Scorer(ABC):
         return []
 
     @staticmethod
-    def fit(table: Table, design: Design, sites: Sites) -> Learned:
+    def fit(table: Table, design: Design, sites: Sites, start: Start | None = None) -> Learned:
         """Return what the scorer learns on top of the table, from the sites that the table counts."""
         return {}
 

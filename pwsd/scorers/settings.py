@@ -40,5 +40,9 @@ class BuildSettings:
     def scorers(self) -> tuple[str, ...]:
         return (self.scorer,) if self.scorer else SCORER_NAMES
 
+    def entry_limit(self) -> int | None:
+        """Return how many entries a model of examples keeps, or None for all."""
+        return None
+
     def window_weights(self) -> tuple[float, ...]:
         return self.weights or tuple(2.0 ** (1 - distance) for distance in range(self.window))

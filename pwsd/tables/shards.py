@@ -51,6 +51,11 @@ def read_shard(shard: bytes) -> Iterator[pa.RecordBatch]:
         yield from reader.read_row_group(group, use_threads=False).to_batches()
 
 
+def rows_with(shard: bytes, column: str, values: Sequence[str]) -> Mask:
+    cells = pq.ParquetFile(pa.BufferReader(shard)).read([column], use_threads=False)[column]
+    return pc.is_in(cells, pa.array(values, pa.string())).to_numpy()
+
+
 def read_counts(shard: bytes) -> Counts:
     """Return a shard's rows as they were before they were written."""
     rows = pq.ParquetFile(pa.BufferReader(shard)).read(use_threads=False)

@@ -42,7 +42,7 @@ class Entries:
         end = 0
         for batch in batches:
             here = slice(end, end := end + len(batch))
-            keys[here], count[here] = _row_keys(batch), batch["count"]
+            keys[here], count[here] = keys_of_rows(batch), batch["count"]
             places = [seen.setdefault(name, len(seen)) for name in batch["label"].dictionary.to_pylist()]
             label[here] = np.array(places, np.int32)[batch["label"].indices]
         is_first = np.ones(rows + 1, np.bool_)
@@ -117,12 +117,15 @@ class Table:
 
     def commonest_labels(self, entries: Ints) -> Hashes:
         """Return the hash of each entry's commonest label, the first of equals, or 0 for the entry -1."""
+        return self.labels.take(self.commonest_places(entries)).hashes() * (entries >= 0)
+
+    def commonest_places(self, entries: Ints) -> Ints:
         best = first = self.first[np.maximum(entries, 0)]
         last = self.first[np.maximum(entries, 0) + 1] - 1
         for step in range(1, (last - first).max(initial=0) + 1):
             rows = np.minimum(first + step, last)
             best = np.where(self.count[rows] > self.count[best], rows, best)
-        return self.labels.take(self.label[best]).hashes() * (entries >= 0)
+        return self.label[best]
 
     def totals(self) -> Longs:
         """Return each entry's count over all labels."""
@@ -147,21 +150,21 @@ def all_sites_key() -> Hashes:
     """Return the key of the one entry that counts every site."""
     nothing = np.zeros(1, np.uint64)
     empty = Strings.of([""])
-    return _keys_of_rows(nothing, _PRIORS.positions[:1], np.zeros(1, np.int32), empty.data, empty.offsets)
+    return _hash_rows(nothing, _PRIORS.positions[:1], np.zeros(1, np.int32), empty.data, empty.offsets)
 
 
-def _row_keys(batch: pa.RecordBatch) -> Hashes:
+def keys_of_rows(batch: pa.RecordBatch) -> Hashes:
     heads, positions = (Strings.from_arrow(batch[name].dictionary) for name in ("head", "position"))
     head_hashes = heads.hashes() * (np.diff(heads.offsets) > 0)
     words, places = batch["word"], np.arange(len(batch), dtype=np.int32)
     if hasattr(words, "dictionary"):
         words, places = words.dictionary, np.array(words.indices)
     spelled, position_hashes = Strings.from_arrow(words), positions.hashes()[batch["position"].indices]
-    return _keys_of_rows(head_hashes[batch["head"].indices], position_hashes, places, spelled.data, spelled.offsets)
+    return _hash_rows(head_hashes[batch["head"].indices], position_hashes, places, spelled.data, spelled.offsets)
 
 
 @kernel
-def _keys_of_rows(heads: Hashes, positions: Hashes, places: Ints, words: Bytes, offsets: Longs) -> Hashes:
+def _hash_rows(heads: Hashes, positions: Hashes, places: Ints, words: Bytes, offsets: Longs) -> Hashes:
     """Hash stored rows just as `FeatureSet.keys` hashes the features of sites."""
     keys = np.empty(len(heads), np.uint64)
     for row in range(len(keys)):

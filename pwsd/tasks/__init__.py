@@ -16,6 +16,7 @@ BUILT_IN = {
     "numbers": "pwsd.tasks.numbers:SPEC",
     "abbreviations": "pwsd.tasks.abbreviations:SPEC",
 }
+BUNDLED_NAMES = (*BUILT_IN, "all-words")  # Of the models that come with pwsd.
 
 
 @cache

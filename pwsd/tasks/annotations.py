@@ -18,6 +18,7 @@ class Annotations:
     probability: Floats
     replacement: Ints  # Places in `replacements`, or -1 where the text stays.
     replacements: Strings
+    pronunciations: Strings | None = None  # In IPA: one for each of `labels`, which may be empty.
 
     def __len__(self) -> int:
         return len(self.start)

@@ -13,7 +13,8 @@ from pwsd.features.slots import Feature
 from pwsd.formats.batch import Batch
 from pwsd.kernels.arrays import Hashes, Longs
 from pwsd.kernels.strings import Strings
-from pwsd.scorers.base import Scorer
+from pwsd.scorers.base import Scorer, Start
+from pwsd.tables.table import Table
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.settings import JobOptions
 from pwsd.tasks.spec import Definition
@@ -72,9 +73,17 @@ class Task(ABC):
         """Give gold sites the heads by which a model knows them, where its examples named them otherwise."""
         return sites
 
+    def gloss(self, label: str) -> str | None:
+        """Return what a label means, where its name does not say."""
+        return None
+
     def side_counts(self, tokens: Tokens, sites: Sites) -> SideCounts:
         """Return what else to count into the tables for `annotate` to look up, such as the sounds of words."""
         return []
+
+    def start_of_fit(self, table: Table, sites: Sites) -> Start | None:
+        """Return what the task knows of the rows' weights, besides what the sites teach."""
+        return None
 
     def counted_sites(self, tokens: Tokens) -> tuple[Sites, SideCounts]:
         """Return `sites` and `side_counts` together, which a task may find with less work."""

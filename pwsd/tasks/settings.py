@@ -33,7 +33,7 @@ class CorpusSettings(BuildSettings):
         later = {field.name for field in fields(CorpusSettings)} - {"scorer", "window"}
         return {name: value for name, value in asdict(self).items() if name not in later}
 
-    def entry_limit(self) -> int | None:
+    def corpus_entry_limit(self) -> int | None:
         return self.max_entries or (None if self.scorer == "pwsd" else 4_000_000)
 
 
@@ -44,11 +44,12 @@ class BootstrapSettings(BuildSettings):
     rounds: int = option(6, "With --seeds: the most rounds of labelling.")
     sample: int = option(50_000, "With --seeds: the most sites of the raw text to label, shared evenly by the heads.")
     label_cutoff: float = option(5.0, "With --seeds: the log-likelihood that a rule needs to label raw text.")
+    teacher_sample: int = option(3000, "With --teacher: the most sites of each head for it to label.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.rounds < 1 or self.sample < 1 or not 0 <= self.label_cutoff < inf:
-            raise UsageError("--rounds and --sample must be 1 or more, and --label-cutoff 0 or more.")
+        if min(self.rounds, self.sample, self.teacher_sample) < 1 or not 0 <= self.label_cutoff < inf:
+            raise UsageError("--rounds, --sample and --teacher-sample must be 1 or more, and --label-cutoff 0 or more.")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ class Job:
     summary: str
     options: tuple[str, ...] = ()  # The fields of `JobOptions` that bear on it, besides those of every job.
     priority: int = 0  # Above 0 if it edits the text. Where edits clash, that of the higher priority stands.
-    needs_spoken_style: bool = False  # Whether this task takes part in the job only in the styles for speech.
+    # If any are named, the task takes part in the job only in these styles, and only where no other has edited.
+    styles: tuple[str, ...] = ()
 
     @property
     def edits(self) -> bool:
@@ -38,6 +39,7 @@ class TaskSpec:
     settings: type[BuildSettings]  # Its fields are the options of `pwsd build`.
     design: Callable[[Any], Design]  # From the settings to a new model's features.
     language: tuple[str, ...] = ()  # The language data that the task reads.
+    takes_base: bool = False  # Whether a build from examples can add them to a model.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pwsd.annotating.rewrite import in_text_order, rewrite, select
+from pwsd.annotating.rewrite import in_text_order, joined_pronunciations, rewrite, select
 from pwsd.formats.batch import Batch
 from pwsd.kernels.arrays import Longs
 from pwsd.kernels.strings import Strings, copy_spans
@@ -47,7 +47,9 @@ def composed(
     label = np.concatenate([first.label, second.label + len(first.labels)])[leader]
     probability = np.concatenate([first.probability, second.probability])[leader]
     places = np.arange(len(leader), dtype=np.int32)
-    merged = Annotations("", old[0], old[1], label, labels, probability, places, replacements)
+    merged = Annotations(
+        "", old[0], old[1], label, labels, probability, places, replacements, joined_pronunciations([first, second])
+    )
     part = np.concatenate([first_part, second_part + len(earlier)])[leader]
     parts = [*earlier, *(_traced(found, first, grown, context) for found in later)]
     return [

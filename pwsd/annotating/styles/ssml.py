@@ -1,4 +1,4 @@
-"""The style ssml: each reading as a <sub> around its written form, all else escaped, within <speak>."""
+"""The style ssml: each reading as a <sub> or a <phoneme> around its written form, all else escaped, within <speak>."""
 
 import re
 from collections.abc import Sequence
@@ -99,7 +99,10 @@ def _marked_up(texts: Strings, edits: Annotations, found: Annotations, is_readin
     new = _as_bytes(found.replacements.take(found.replacement))
     if is_reading:
         written = _as_bytes(Strings(*copy_spans(texts.data, found.start.astype(np.int64), found.end.astype(np.int64))))
-        marked = list(map(_substitution, written, new, strict=True))
+        if found.pronunciations:
+            marked = list(map(_phoneme, written, _as_bytes(found.pronunciations.take(found.label)), strict=True))
+        else:
+            marked = list(map(_substitution, written, new, strict=True))
         for at in _after_full_stops(texts, found, edits).tolist():
             marked[at] = _SENTENCE_BREAK * marked[at].startswith(b"<sub") + marked[at]
     else:
@@ -124,8 +127,18 @@ def _substitution(written: bytes, spoken: bytes) -> bytes:
     if len(new) > 1 or not _WORD.search(words := spoken.strip()):
         return _escaped(spoken)
     before, _, after = spoken.partition(words)
-    alias = _escaped(words).replace(b'"', _ESCAPES[b'"'])
-    return b'%b<sub alias="%b">%b</sub>%b' % (before, alias, _escaped(b" ".join(written.split())), after)
+    return b'%b<sub alias="%b">%b</sub>%b' % (before, _as_attribute(words), _escaped(b" ".join(written.split())), after)
+
+
+@lru_cache(maxsize=1 << 12)
+def _phoneme(written: bytes, sounds: bytes) -> bytes:
+    if b"\n" in written:
+        return _escaped(written)
+    return b'<phoneme alphabet="ipa" ph="%b">%b</phoneme>' % (_as_attribute(sounds), _escaped(written))
+
+
+def _as_attribute(text: bytes) -> bytes:
+    return _escaped(text).replace(b'"', _ESCAPES[b'"'])
 
 
 def _escaped(text: bytes) -> bytes:

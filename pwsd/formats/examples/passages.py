@@ -15,6 +15,7 @@ class Tag(NamedTuple):
     head: str  # Empty where the target's own spelling names the word.
     labels: tuple[str, ...]  # Training takes the first; any of them counts as right.
     where: str  # File and line, for messages.
+    pronunciation: str = ""
 
 
 class Target(NamedTuple):

@@ -23,6 +23,8 @@ _COLUMN_NAMES = {
     "label": ("wordid", "label", "sense"),
     "lemma": ("lemma", "homograph"),
     "start": ("start",),
+    "pronunciation": ("pronunciation", "ipa"),
+    "guess": ("guess",),
 }
 _REQUIRED = ("sentence", "target", "label")
 
@@ -30,6 +32,7 @@ _REQUIRED = ("sentence", "target", "label")
 class Columns(NamedTuple):
     names: Mapping[str, Sequence[str]]
     required: Sequence[str]
+    excused_by: Mapping[str, str] = {}  # A required cell may be empty where this other one is not.
 
     def __str__(self) -> str:
         return f"{', '.join(self.required[:-1])} and {self.required[-1]}"
@@ -42,6 +45,7 @@ class Row(NamedTuple):
     label: str
     lemma: str  # Empty unless the table has such a column.
     where: str  # File and line, for messages.
+    pronunciation: str = ""
 
 
 class RowError(Exception):
@@ -53,7 +57,8 @@ class NoHeaderError(InputError):
 
 
 def read_spreadsheet(file: LoadedFile) -> list[Row]:
-    return read_table(file, Columns(_COLUMN_NAMES, _REQUIRED), partial(_row, repeats=Counter()))
+    rows = read_table(file, Columns(_COLUMN_NAMES, _REQUIRED, {"label": "guess"}), partial(_row, repeats=Counter()))
+    return [row for row in rows if row.label]
 
 
 def read_table[T](file: LoadedFile, columns: Columns, row_of: Callable[[Mapping[str, str], str], T]) -> list[T]:
@@ -92,7 +97,8 @@ def _cells(record: Mapping[str, Any], columns: Columns) -> dict[str, str]:
     if nested := [column for column, value in cells.items() if isinstance(value, list | dict)]:
         raise RowError(f"the {nested[0]} is a list or an object, and not a string")
     texts = {column: str(value) for column, value in cells.items()}
-    if missing := [column for column in columns.required if not texts.get(column, "").strip()]:
+    filled = {column for column, text in texts.items() if text.strip()}
+    if missing := [column for column in columns.required if not {column, columns.excused_by.get(column)} & filled]:
         raise RowError(f"the row has no {' and no '.join(missing)}")
     return texts
 
@@ -100,7 +106,8 @@ def _cells(record: Mapping[str, Any], columns: Columns) -> dict[str, str]:
 def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]) -> Row:
     trimmed = {column: " ".join(cells.get(column, "").split()) for column in _COLUMN_NAMES}
     sentence, target = cells["sentence"].replace("\n", " ").replace("\r", " "), trimmed["target"]
-    places = _occurrences(sentence, target)
+    # An apostrophe keeps a spreadsheet from taking a cell for a formula or a date.
+    places = _occurrences(sentence, target) or _occurrences(sentence, target.removeprefix("'") or target)
     words = [span for span in places if not any(_is_within_word(sentence, at) for at in span)]
     if places and trimmed["start"]:
         start, end = _occurrence_at(sentence, places, trimmed["start"])
@@ -111,7 +118,7 @@ def _row(cells: Mapping[str, str], where: str, repeats: Counter[tuple[str, str]]
         raise RowError(f"the target {target!r} is not in its sentence{' as a whole word' if places else ''}")
     offsets = len(sentence[:start].encode()), len(sentence[:end].encode())
     label = unicodedata.normalize("NFC", trimmed["label"])  # Labels that look the same are the same.
-    return Row(sentence, *offsets, label, trimmed["lemma"], where)
+    return Row(sentence, *offsets, label, trimmed["lemma"], where, trimmed["pronunciation"])
 
 
 def _occurrences(sentence: str, target: str) -> list[tuple[int, int]]:

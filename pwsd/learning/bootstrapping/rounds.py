@@ -1,15 +1,18 @@
 """Grow a model from seeds and raw text, after Yarowsky and Moore: label what the rules are sure of, and learn again."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
+from math import ceil
 from typing import cast
 
 import numpy as np
 
 from pwsd.features.sites import Sites
 from pwsd.formats.batch import Batch
-from pwsd.kernels.arrays import Hashes, Ints, Longs
+from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
 from pwsd.kernels.strings import Strings
 from pwsd.learning.bootstrapping.sampling import Sample
 from pwsd.learning.bootstrapping.second_opinion import SecondOpinion
@@ -26,6 +29,8 @@ from pwsd.text.tokens import SENTENCE_START, Tokens
 FIRST_RULES = 3  # For each label, in the first round.
 _TOKENS_AT_ONCE = 30_000  # Each may be a site, whose features take a few kilobytes.
 _TIE = 1e-9
+_FOLDS, _ENOUGH_HELD_OUT = 4, 1000
+_DOUBT = 1.0  # In standard errors of a round's lead.
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,8 @@ class Bootstrap:
         self._batch = Batch(Strings.joined([seeds.batch.texts, sample.sentences]))
         self._sites = Sites.joined([labelled, replace(raw, start=raw.start + shift, end=raw.end + shift)]).detached()
         self._seed_count = len(labelled)
+        self._last: tuple[str, Hashes, Scorer] | None = None
+        self.texts = self._batch.texts
         self.unlabelled: Hashes = np.zeros(len(raw), np.uint64)
 
     def rounds(self) -> Iterator[Hashes]:
@@ -87,13 +94,13 @@ class Bootstrap:
         if self._task.design.self_training:
             if "refined" not in settings.scorers():
                 return self._rounds_of_rules(None)
-            return self_training_rounds(partial(self._scorer, "refined"), self._raw_sites(), settings.rounds)
-        return self._rounds_of_rules(SecondOpinion.of(self._scorer("refined", self.unlabelled), self._raw_sites()))
+            return self_training_rounds(partial(self.scorer, "refined"), self.raw_sites(), settings.rounds)
+        return self._rounds_of_rules(SecondOpinion.of(self.scorer("refined", self.unlabelled), self.raw_sites()))
 
     def _rounds_of_rules(self, opinion: SecondOpinion | None) -> Iterator[Hashes]:
         settings, labels = _settings(self._task), self.unlabelled
         for number in range(settings.rounds):
-            rules = cast(DecisionList, self._scorer("decision-list", labels))
+            rules = cast(DecisionList, self.scorer("decision-list", labels))
             places = self._by_cutoff(rules, settings.label_cutoff) if number else self._by_best_rules(rules)
             earlier, labels = labels, rules.table.labels.hashes()[places] * (places >= 0)
             del rules
@@ -107,20 +114,46 @@ class Bootstrap:
         label = np.concatenate([self._sites.label[: self._seed_count], raw_labels])
         return Examples(self._batch, replace(self._sites, label=label))
 
-    def model(self, raw_labels: Hashes, inputs: Sequence[tuple[str, str]] = ()) -> Model:
-        return train(self._task, self.examples(raw_labels), inputs)
+    def scorer(self, name: str, raw_labels: Hashes) -> Scorer:
+        """The last is kept, since it is often asked for twice."""
+        if not (self._last and self._last[0] == name and np.array_equal(self._last[1], raw_labels)):
+            self._last = None  # Its memory is needed.
+            self._last = name, raw_labels, train(_only(self._task, name), self.examples(raw_labels)).scorer()
+        return self._last[2]
 
-    def _scorer(self, name: str, raw_labels: Hashes) -> Scorer:
-        return train(_only(self._task, name), self.examples(raw_labels)).scorer()
+    def best_round(self) -> int:
+        """Return the round that does best on seeds that are held out, or 0 unless it clearly beats the seeds alone."""
+        fold_of = np.empty(self._seed_count, np.int64)
+        fold_of[np.argsort(self.seed_sites().label, kind="stable")] = np.arange(self._seed_count) % _FOLDS
+        folds = min(_FOLDS, ceil(_ENOUGH_HELD_OUT * _FOLDS / self._seed_count)) if self._seed_count >= _FOLDS else 0
+        if not (folds and len(self.unlabelled)):
+            return 0
+        right = np.hstack([self._right_by_round(fold_of == fold) for fold in range(folds)])
+        won, lost = (right > right[0]).sum(axis=1), (right < right[0]).sum(axis=1)
+        return int((won - lost - _DOUBT * np.sqrt(won + lost)).argmax())
+
+    def _right_by_round(self, is_held: Mask) -> Mask:
+        """Return [round, held-out seed]. After the rounds have ended, the last stands for the rest."""
+        held, rest, name = self.seed_sites().take(is_held), copy(self), self._task.settings.scorers()[0]
+        rest._sites = self._sites.take(np.append(~is_held, np.ones(len(self.unlabelled), np.bool_)))
+        rest._seed_count, rest._last = self._seed_count - len(held), None
+        right = []
+        for labels in chain([self.unlabelled], rest.rounds()):
+            scorer = rest.scorer(name, labels)
+            right.append(scorer.score(held).best()[0] == scorer.table.label_index.find(held.label))
+        return np.array(right + right[-1:] * (_settings(self._task).rounds + 1 - len(right)))
+
+    def seed_sites(self) -> Sites:
+        return self._sites.take(slice(self._seed_count))
 
     def _by_best_rules(self, rules: DecisionList) -> Ints:
-        return first_labels(rules, self._sites.take(slice(self._seed_count)), self._raw_sites())
+        return first_labels(rules, self.seed_sites(), self.raw_sites())
 
     def _by_cutoff(self, rules: DecisionList, cutoff: float) -> Ints:
-        _, label, strength = rules.fired(self._raw_sites())
+        _, label, strength = rules.fired(self.raw_sites())
         return np.where(strength >= cutoff, label, np.int32(-1))
 
-    def _raw_sites(self) -> Sites:
+    def raw_sites(self) -> Sites:
         return self._sites.take(slice(self._seed_count, None))
 
 

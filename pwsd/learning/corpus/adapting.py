@@ -6,16 +6,17 @@ from typing import Any
 
 from pwsd.errors import ModelError, UsageError
 from pwsd.formats.files import exists, write_bytes
-from pwsd.model.manifest import Manifest, all_inputs, definition_in
+from pwsd.model.manifest import Manifest, as_base, definition_in
 from pwsd.model.model import Model
 from pwsd.scorers.base import Learned
 from pwsd.tasks import define
+from pwsd.tasks.settings import CorpusSettings
 from pwsd.tasks.spec import Definition
 
 # More would be entries that were seen once, which bring little and would double the model's size.
 _ADDED_ENTRIES = 1_000_000
-# The limits on what the text adds, and what the scorers read at run time. The rest made the base's rows and network.
-_FREE_SETTINGS = "heads", "min_examples", "max_entries", "weights", "alpha", "cutoff", "min_rule_count", "abstain"
+# These made the base's rows and weights. The others limit what is added, or are read at run time.
+_FIXED_SETTINGS = {"scorer", "window", "classes"}
 
 
 @dataclass(frozen=True)
@@ -41,25 +42,28 @@ class Base:
 
     def described(self) -> dict[str, Any]:
         """Return what the new model's manifest says of it."""
-        return {"sha256": self.digest, "inputs": all_inputs(self.manifest)}
+        return as_base(self.manifest, self.digest)
 
 
 def definition_from(base: Model, task: str, given: Mapping[str, Any]) -> Definition:
     """Define a model that starts from `base`. Of the settings that a caller named, None leaves one to the base."""
     if base.manifest["task"] != task:
         raise UsageError(f"The base {base.name} is a model of {base.manifest['task']}; give one of {task}.")
-    if "vectors" not in base.learned():
+    inherited = definition_in(base.manifest)
+    is_of_corpus = isinstance(inherited.settings, CorpusSettings)
+    if is_of_corpus and "vectors" not in base.learned():
         raise ModelError(
             f"The base {base.name} has no network, which takes the refined scorer and a large corpus; "
             "build without --base, from its text and yours together."
         )
-    inherited = definition_in(base.manifest)
     named = {name: value for name, value in given.items() if value is not None}
-    for name in sorted(named.keys() & vars(inherited.settings).keys() - {*_FREE_SETTINGS}):
+    for name in sorted(named.keys() & vars(inherited.settings).keys() & _FIXED_SETTINGS):
         own = getattr(inherited.settings, name)
         if (tuple(named[name]) if isinstance(named[name], list) else named[name]) != own:
             flag = f"--{name.replace('_', '-')}"
             built = f"without {flag}" if own is None else f"with {flag} {own}"
             raise UsageError(f"The base {base.name} was built {built}, which cannot change; leave out {flag}.")
-    settings = define(task, **base.manifest["settings"] | {"max_entries": _ADDED_ENTRIES} | named).settings
+    settings = define(
+        task, **base.manifest["settings"] | {"max_entries": _ADDED_ENTRIES if is_of_corpus else None} | named
+    ).settings
     return replace(inherited, settings=settings)

@@ -81,7 +81,7 @@ class Finishing:
         if not (sites := sum(piece["sites"] for _, piece in pieces)):
             task = self.definition.task
             raise InputError(f"The input holds no example for the {task} task; check that it is English text.")
-        is_refined, limit = "refined" in self.settings.scorers(), self.settings.entry_limit()
+        is_refined, limit = "refined" in self.settings.scorers(), self.settings.corpus_entry_limit()
         is_large = is_refined and self.definition.design.network is not None and sites >= SITES_FOR_A_NETWORK
         # The text cannot tell which of a base's entries matter, so nothing is pruned by importance.
         new_network = is_large and not self.base
@@ -161,7 +161,7 @@ class Finishing:
         if self.base:
             learned = fit_from_base(task, shards, passages, self.base.learned(), self.advance)
         elif new_network:
-            learned, kept = fit_and_prune(task, shards, passages, self.settings.entry_limit() or 0, self.advance)
+            learned, kept = fit_and_prune(task, shards, passages, self.settings.corpus_entry_limit() or 0, self.advance)
             for number, rows in enumerate(kept):
                 write_bytes(f"{step.target}-kept-{number}", rows.tobytes())
         else:

@@ -9,6 +9,7 @@ import numpy as np
 from pwsd.kernels.arrays import Floats, Ints, Longs, Mask
 from pwsd.kernels.jit import filling_kernel, inline
 from pwsd.kernels.simd import prefetch
+from pwsd.scorers.base import Start
 from pwsd.scorers.refined.softmax import fill_softmax, softmax
 
 _STEPS = 1_500_000  # Sites visited in all, as far as the bounds on the passes allow.
@@ -36,6 +37,7 @@ class _State(NamedTuple):
     """What descent changes."""
 
     weights: Floats  # [row]
+    pliancy: Floats  # [entry]
     live: Mask  # [row]
     totals: Floats  # [label]; this and the rest serve one site at a time.
     slopes: Floats  # [label]
@@ -43,45 +45,48 @@ class _State(NamedTuple):
     present: Ints  # [feature]: the entries that dropout leaves.
 
 
-def fit_rows(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats]) -> Floats:
+def fit_rows(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats], start: Start) -> Floats:
     """Return a weight for each row, fitted to the chosen sites. `gold` holds each site's right column.
 
     Each of one or two opinions is a step size for each feature. They are fitted apart, and then mixed.
     """
-    weights = np.zeros(len(problem.label), np.float32)
-    for factor, rates in zip(_held_out_factors(problem, gold, chosen, opinions), opinions, strict=True):
+    weights = start.weights.copy()
+    for factor, rates in zip(_held_out_factors(problem, gold, chosen, opinions, start), opinions, strict=True):
         if factor:
-            weights += factor * _descend(problem, gold, chosen, rates)
+            weights += factor * _descend(problem, gold, chosen, rates, start)
     return weights
 
 
-def _descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats) -> Floats:
-    random = np.random.default_rng(0)
-    weights, live = np.zeros(len(problem.label), np.float32), np.zeros(len(problem.label), np.bool_)
+def _descend(problem: Problem, gold: Longs, chosen: Longs, rates: Floats, start: Start) -> Floats:
+    """Return how far the weights move. Descent works on a larger scale than the finished weights have."""
+    random, opening = np.random.default_rng(0), start.weights / np.float32(_USUAL_SCALE)
+    weights, live = opening.copy(), np.zeros(len(problem.label), np.bool_)
     sums, present = np.zeros(problem.candidates.shape[1], np.float32), np.zeros(len(rates), np.int32)
-    state = _State(weights, live, _for_each_label(problem), _for_each_label(problem), sums, present)
+    state = _State(weights, start.pliancy, live, _for_each_label(problem), _for_each_label(problem), sums, present)
     kept = random.random((_DROPOUT_PATTERNS, len(rates))) >= np.where(rates > 0, _DROPOUT, 1)
     passes = min(max(_STEPS // max(len(chosen), 1), _FEWEST_PASSES), _MOST_PASSES)
     for done in range(passes):
         slowed = rates * np.float32(1 - done / passes)
         _one_pass(state, problem, gold, random.permutation(chosen), kept, slowed)
-    return weights
+    return weights - opening
 
 
-def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats]) -> Floats:
+def _held_out_factors(problem: Problem, gold: Longs, chosen: Longs, opinions: Sequence[Floats], start: Start) -> Floats:
     """Return the factor on each opinion's weights that makes the probabilities of unseen sites best."""
     mixes = [(1 - share, share) for share in _SECOND_SHARES] if len(opinions) > 1 else [(1.0,)]
     factors = np.array([scale * np.array(mix) for mix in mixes for scale in _SCALES], np.float32)
     # A weak pull towards the usual scale and an even mix, which decides where the sites are a handful.
     losses = np.array([np.log(scale / _USUAL_SCALE) ** 2 + (mix[0] - 0.5) ** 2 for mix in mixes for scale in _SCALES])
-    shuffled = np.random.default_rng(0).permutation(chosen)
+    random, run = np.random.default_rng(0), min(start.run, max(len(chosen) // (2 * _FOLDS), 1))
+    fold_of = np.argsort(random.permutation(ceil(len(chosen) / run))).repeat(run)[: len(chosen)] % _FOLDS
     folds = min(_FOLDS, ceil(_HELD_OUT * _FOLDS / len(chosen))) if len(chosen) >= _FEWEST_TO_HOLD_OUT else 0
     for fold in range(folds):
-        trained, held = np.setdiff1d(chosen, shuffled[fold::_FOLDS]), shuffled[fold::_FOLDS][: 5 * _HELD_OUT]
+        trained, held = chosen[fold_of != fold], random.permutation(chosen[fold_of == fold])[: 5 * _HELD_OUT]
         part = problem._replace(entries=problem.entries[held], candidates=problem.candidates[held])
-        sums = np.stack([sums_of(part, _descend(problem, gold, trained, rates)) for rates in opinions], axis=-1)
+        sums = np.stack([sums_of(part, _descend(problem, gold, trained, rates, start)) for rates in opinions], axis=-1)
+        opening = sums_of(part, start.weights)
         for at, factor in enumerate(factors):
-            right = softmax((sums * factor).sum(axis=-1), part.candidates)[np.arange(len(held)), gold[held]]
+            right = softmax(opening + (sums * factor).sum(axis=-1), part.candidates)[np.arange(len(held)), gold[held]]
             losses[at] -= np.log(right + 1e-4).sum()
     return factors[losses.argmin()]
 
@@ -128,7 +133,7 @@ def _fill_sums(sums: Floats, problem: Problem, weights: Floats, totals: Floats) 
 @filling_kernel
 def _one_pass(state: _State, problem: Problem, gold: Longs, order: Longs, kept: Mask, rates: Floats) -> None:
     """A row moves only once a site has shown its label, so that rows which only held-out sites made stay at 0."""
-    weights, live, totals, slopes, sums, present = state
+    weights, pliancy, live, totals, slopes, sums, present = state
     first, label, kinds, entries, candidates = problem
     for step in range(len(order)):
         site = order[step]
@@ -146,9 +151,10 @@ def _one_pass(state: _State, problem: Problem, gold: Longs, order: Longs, kept: 
             slopes[kinds[own[column]]] += slope
         for feature in range(len(rates)):
             if present[feature] >= 0:
+                rate = rates[feature] * pliancy[present[feature]]
                 for row in range(first[present[feature]], first[present[feature] + 1]):
                     slope = slopes[label[row]]
                     live[row] |= slope > 0
-                    weights[row] += rates[feature] * slope * live[row]
+                    weights[row] += rate * slope * live[row]
         for column in range(count):
             slopes[own[column]] = slopes[kinds[own[column]]] = 0

@@ -16,7 +16,7 @@ from pwsd.features.slots import ALL_SITES, HEAD, Feature
 from pwsd.kernels.arrays import Floats, Ints, Mask
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
-from pwsd.scorers.base import Evidence, Learned, Scorer, Scores
+from pwsd.scorers.base import Evidence, Learned, Scorer, Scores, Start
 from pwsd.scorers.refined.regression import Problem, fit_rows, sums_of
 from pwsd.scorers.refined.softmax import softmax
 from pwsd.scorers.settings import BuildSettings
@@ -87,9 +87,9 @@ class WeightsScorer(Scorer):
         return float(self._weights[rows][np.isin(self.table.label[rows], wanted)].sum())
 
 
-def fit_weights(table: Table, design: Design, sites: Sites) -> Learned:
+def fit_weights(table: Table, design: Design, sites: Sites, start: Start | None = None) -> Learned:
     """Fit the weights to labelled sites. The same sites in the same order give the same bytes."""
-    features, kinds = _weighed_features(design), _kinds(table, design)
+    features, kinds = _weighed_features(design), kinds_of(table, design)
     problem = _problem(table, design, features, kinds, sites)
     is_gold = problem.candidates == table.label_index.find(sites.label)[:, None]
     is_choice = (is_gold & (problem.candidates >= 0)).any(axis=1) & ((problem.candidates >= 0).sum(axis=1) > 1)
@@ -98,7 +98,8 @@ def fit_weights(table: Table, design: Design, sites: Sites) -> Learned:
     if len(chosen) <= _MOST_SITES_FOR_BAGS_APART and (in_bag := _is_in_bag(features, design)).any():
         # With few examples, the many features of the nearest words drown out what the sentence is about.
         opinions.append(np.float32(_RATE) * (in_bag | [not feature.slots for feature in features.features]))
-    weights = fit_rows(problem, gold, chosen, opinions)
+    start = start or Start(np.zeros(len(table.label), np.float32), np.ones(len(table), np.float32))
+    weights = fit_rows(problem, gold, chosen, opinions, start)
     return {"weights": weights.astype(np.float16), "kinds": kinds}
 
 
@@ -118,7 +119,7 @@ def _is_in_bag(features: FeatureSet, design: Design) -> Mask:
     return shares_position & (features.by_head | design.shared_labels)
 
 
-def _kinds(table: Table, design: Design) -> Ints:
+def kinds_of(table: Table, design: Design) -> Ints:
     """Return the place of each label's kind among the labels, or -1 where it has none besides itself."""
     if not design.label_kind:
         return np.full(len(table.labels), -1, np.int32)

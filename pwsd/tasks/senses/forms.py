@@ -4,13 +4,15 @@ A `form` row leads from a spelling to its head: "banks" to "bank-n". A target of
 underscores, and `form+next` rows lead to it a word at a time: "took place" to "took_place".
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from pwsd.english.lookup import TAG_HASHES
+from pwsd.english.tags import Tag
 from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import Feature
-from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
+from pwsd.kernels.arrays import Flags, Hashes, Ints, Longs, Mask
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.tables.table import Table
@@ -25,20 +27,45 @@ LONGER_FORM = Feature("target+next", ("form", "next"), by_head=False)
 # Where one of these has a row, a single word is no target after all.
 SKIPPED_TAG = Feature("skipped", ("target.tag",), by_head=False)
 SKIPPED_SHAPE = Feature("skipped+shape", ("form", "target.shape"), by_head=False)
-_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, LONGER_FORM)}
+INFLECTED = Feature("inflected", (), by_head=False)  # A model with this row finds words by their stems too.
+_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM, INFLECTED)}
+_UNINFLECTED = {
+    **dict.fromkeys([Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME], Tag.NOUN),
+    **dict.fromkeys([Tag.VERB_S, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND, Tag.BE], Tag.VERB),
+    **dict.fromkeys([Tag.COMPARATIVE, Tag.SUPERLATIVE, Tag.ORDINAL], Tag.ADJECTIVE),
+}
+_TAGS = KeyIndex.of(TAG_HASHES)
+_PART_OF_TAG = np.append(TAG_HASHES[[_UNINFLECTED.get(tag, tag) for tag in Tag]], np.uint64(0))
 _TELLERS = FeatureSet([FORM_AND_TAG, FORM, SKIPPED_TAG, SKIPPED_SHAPE])
 SLOTS = tuple(slot for feature in _TELLERS.features for slot in feature.slots)
 _FUNCTION_WORDS = KeyIndex.of(hashes_of(FUNCTION_WORDS))
 _NO_SPELLINGS = Strings.of(())
 
 
-def find_forms(pieces: Pieces, table: Table) -> tuple[Ints, Ints, Hashes]:
-    """Return the first piece, last piece and form of each target. Of two that overlap, the first and longest wins."""
+def finds_inflections(table: Table) -> bool:
+    return bool(_entries(table, INFLECTED, np.zeros(1, np.uint64))[0] >= 0)
+
+
+def find_forms(pieces: Pieces, table: Table, stems: Hashes | None) -> tuple[Ints, Ints, Hashes]:
+    """Return the first piece, last piece and form of each target. Of two that overlap, the first and longest wins.
+
+    With `stems`, a word is also found by its stem, and several words by that of the first or of the others.
+    """
     word, flags = pieces.spelled, pieces.words.flags
-    first = np.flatnonzero(_entries(table, FORM, word) >= 0)
-    last, form = first, word[first]
-    starts, grown, size = np.arange(max(len(word) - 1, 0)), word[:-1], 1
-    following = word[1:]
+    is_target = _entries(table, FORM, word) >= 0
+    spellings = [(word, word)]
+    if stems is not None:
+        is_target |= _entries(table, FORM, stems) >= 0
+        spellings += [(stems * (stems != word), word), (word, stems)]
+    single = np.flatnonzero(is_target)
+    longer = [found for opening, later in spellings for found in _longer_forms(table, opening, later, flags)]
+    first, last, form = map(np.concatenate, zip((single, single, word[single]), *longer, strict=True))
+    kept = _without_overlaps(first, last) if longer else slice(None)
+    return first[kept].astype(np.int32), last[kept].astype(np.int32), form[kept]
+
+
+def _longer_forms(table: Table, opening: Hashes, later: Hashes, flags: Flags) -> Iterator[tuple[Longs, Longs, Hashes]]:
+    starts, grown, following, size = np.arange(max(len(later) - 1, 0)), opening[:-1], later[1:], 1
     while len(starts):
         entries = _entries(table, LONGER_FORM, grown, following)
         going = np.flatnonzero(entries >= 0)
@@ -47,19 +74,23 @@ def find_forms(pieces: Pieces, table: Table) -> tuple[Ints, Ints, Hashes]:
             break
         starts, grown = starts[going], table.commonest_labels(entries[going])
         whole = _entries(table, FORM, grown) >= 0
-        first, last = np.append(first, starts[whole]), np.append(last, starts[whole] + size)
-        form = np.append(form, grown[whole])
+        yield starts[whole], starts[whole] + size, grown[whole]
         size += 1
-        starts, grown = starts[starts + size < len(word)], grown[starts + size < len(word)]
-        following = word[starts + size]
-    kept = _without_overlaps(first, last) if size > 1 else slice(None)
-    return first[kept].astype(np.int32), last[kept].astype(np.int32), form[kept]
+        starts, grown = starts[starts + size < len(later)], grown[starts + size < len(later)]
+        following = later[starts + size]
 
 
-def heads_of(table: Table, sites: Sites) -> tuple[Hashes, Mask]:
+def heads_of(table: Table, sites: Sites, stems: Hashes | None = None) -> tuple[Hashes, Mask]:
     """Return the commonest head of each form with its part of speech, or else of the form, or 0; and what to skip."""
     tagged, plain, skipped_tag, skipped_shape = table.entries(_TELLERS, sites)
-    return table.commonest_labels(np.where(tagged >= 0, tagged, plain)), np.maximum(skipped_tag, skipped_shape) >= 0
+    choices = [tagged, plain]
+    if stems is not None:
+        form, tag = (sites.values[sites.slots.index(slot)] for slot in FORM_AND_TAG.slots)
+        part = _PART_OF_TAG[_TAGS.find(tag)]
+        by_part = [_entries(table, FORM_AND_TAG, spelled, part) for spelled in (stems, form)]
+        choices = [tagged, *by_part, plain, _entries(table, FORM, stems)]
+    entries = np.array(choices)[(np.array(choices) >= 0).argmax(axis=0), np.arange(len(sites))]
+    return table.commonest_labels(entries), np.maximum(skipped_tag, skipped_shape) >= 0
 
 
 def acronym_rows(sites: Sites) -> list[tuple[str, ...]]:

@@ -62,7 +62,8 @@ def _read(source: LoadedFile, sources: Mapping[str, LoadedFile], keys: Mapping[s
 
 
 def _passage(row: Row) -> Passage:
-    return Passage(row.sentence.encode(), [Target(row.start, row.end, Tag(row.lemma.lower(), (row.label,), row.where))])
+    tag = Tag(row.lemma.lower(), (row.label,), row.where, row.pronunciation)
+    return Passage(row.sentence.encode(), [Target(row.start, row.end, tag)])
 
 
 def _slips_of_case(rows: Sequence[Row]) -> Iterator[str]:

@@ -12,18 +12,20 @@ from pwsd.features.sites import Sites
 from pwsd.features.slots import places_around, slots_of
 from pwsd.formats.batch import Batch
 from pwsd.formats.examples.passages import Passage, Tag, refuse
+from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Hashes, Ints
 from pwsd.kernels.strings import Strings, hashes_of
-from pwsd.scorers.base import Scorer
+from pwsd.scorers.base import Scorer, Start
 from pwsd.scorers.settings import MAX_WINDOW
+from pwsd.tables.table import Table
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Examples, Request, SideCounts, Task
-from pwsd.tasks.senses import forms
-from pwsd.tasks.senses.all_words import dictionary_rows, is_all_words
+from pwsd.tasks.senses import all_words, forms, sounds
 from pwsd.tasks.senses.context import TargetSentences, describe
 from pwsd.tasks.senses.heads import name_heads
 from pwsd.tasks.senses.pieces import Pieces, cut_into_pieces
 from pwsd.tasks.senses.settings import Settings
+from pwsd.tasks.senses.wordnet import gloss_of
 from pwsd.tasks.spec import Definition
 from pwsd.text.tokenizer import tokenize
 from pwsd.text.tokens import Tokens, window
@@ -40,20 +42,23 @@ class Senses(Task):
         words = [slot for slot in named if slot in places_around(MAX_WINDOW)]
         self._offsets = np.array([int(slot[1:]) * (-1 if slot[0] == "L" else 1) for slot in words], np.int32)
         self._context_slots = tuple(slot for slot in named if "." in slot)
-        self._slots = ("form", *words, *self._context_slots)
+        self._slots = ("form", *words, *self._context_slots, sounds.SLOT)
 
     def sites(self, tokens: Tokens, scorer: Scorer | None = None) -> Sites:
         if scorer is None:
             raise ValueError("only a model can tell which words are targets")
         pieces, table = cut_into_pieces(tokens), scorer.table
-        first, last, form = forms.find_forms(pieces, table)
+        stems = _stems(pieces, self.language) if forms.finds_inflections(table) else None
+        first, last, form = forms.find_forms(pieces, table, stems)
         if not len(first):
             values = np.empty((len(self._slots), 0), np.uint64)
             return Sites(first, last, form, form, self._slots, values, lambda: _NO_STRINGS)
         targets = pieces.owner.take(first)
         sentences = TargetSentences(tokens, targets, self.language)
         sites = self._described(sentences, pieces, first, last, form, table.labels)
-        heads, skipped = forms.heads_of(table, sites)
+        heads, skipped = forms.heads_of(
+            table, sites, None if stems is None else np.where(last == first, stems[first], form)
+        )
         skipped &= last == first
         if self.settings.english_only:
             skipped |= sentences.foreign_tokens().take(targets)
@@ -78,32 +83,60 @@ class Senses(Task):
         known = look_up(pieces.words, self.language)
         english = np.flatnonzero(known.is_common[first] & (first == last))
         heads = name_heads(spelled, {spelled[at]: int(known.stem[first[at]]) for at in english}, tags)
-        names = Strings.of(dict.fromkeys(chain(spelled, heads, *(tag.labels for tag in tags))))
+        said = [tag.pronunciation for tag in tags]
+        names = Strings.of(dict.fromkeys(chain(spelled, heads, said, *(tag.labels for tag in tags))))
         form, labels = hashes_of(spelled) * np.array(list(map(bool, spelled))), _ranked_labels(tags)
         sentences = TargetSentences(tokens, pieces.owner.take(first), self.language)
         sites = self._described(sentences, pieces, first, last, form, names)
+        sites.values[-1] = hashes_of(said) * np.array(list(map(bool, said)))
         return Examples(batch, replace(sites, head=hashes_of(heads), label=labels[0]), labels[1:])
 
     def annotate(self, tokens: Tokens, request: Request) -> Annotations:
         sites = self.sites(tokens, scorer := request.scorer)
-        label, probability = scorer.score(sites).best() if len(sites) else (sites.start, np.empty(0, np.float32))
+        if not len(sites):
+            none = sites.start
+            return Annotations(
+                self.name, none, none, none, _NO_STRINGS, np.empty(0, np.float32), none, _NO_STRINGS, _NO_STRINGS
+            )
+        scores = scorer.score(sites)
+        label, probability = scores.best()
         kept = label >= 0
-        columns = sites.start[kept], sites.end[kept], label[kept], scorer.table.labels, probability[kept]
-        return Annotations(self.name, *columns, np.full(np.count_nonzero(kept), -1, np.int32), _NO_STRINGS)
+        if request.job == "speak":  # A synthesizer knows a form that has one reading.
+            kept &= (scores.labels >= 0).sum(axis=1) > 1
+        sites = sites if kept.all() else sites.take(kept)
+        label, labels, said = sounds.labels_with_sounds(scorer.table, sites, label[kept])
+        columns = sites.start, sites.end, label, labels, probability[kept]
+        found = Annotations(self.name, *columns, np.full(len(sites), -1, np.int32), _NO_STRINGS, said)
+        return sounds.as_edits(found, tokens, request.taken) if request.job == "speak" else found
 
     def with_known_heads(self, sites: Sites, scorer: Scorer) -> Sites:
         heads, _ = forms.heads_of(scorer.table, sites)
         return replace(sites, head=np.where((scorer.table.head_entries(sites) < 0) & (heads != 0), heads, sites.head))
 
+    def gloss(self, label: str) -> str | None:
+        return gloss_of(label)
+
     def side_counts(self, tokens: Tokens, sites: Sites) -> SideCounts:
-        counts: SideCounts = [(replace(sites, label=sites.head), (forms.FORM, forms.FORM_AND_TAG))]
-        pieces = cut_into_pieces(tokens)
+        counts, pieces, named = sounds.sound_rows(sites), cut_into_pieces(tokens), sites
+        if self._takes_dictionary(sites):
+            spelled = all_words.dictionary_forms()
+            by_chance = all_words.chance_phrases(set(spelled.values()), pieces, sites, self.language)
+            counts += all_words.dictionary_rows({head: form for head, form in spelled.items() if form not in by_chance})
+            unfound = hashes_of(head for head, form in spelled.items() if form in by_chance)
+            named = sites.take(~np.isin(sites.head, unfound))
+        counts.append((replace(named, label=named.head), (forms.FORM, forms.FORM_AND_TAG)))
         first, last = _pieces_within(pieces, sites.start, sites.end)
         if long_forms := forms.spell_forms(pieces, first[last > first], last[last > first]):
             counts.append((forms.steps_to(long_forms), (forms.LONGER_FORM,)))
         if acronyms := forms.acronym_rows(sites):
             counts.append((forms.spelled_sites(acronyms, forms.SKIPPED_SHAPE.slots), (forms.SKIPPED_SHAPE,)))
-        return [*counts, *dictionary_rows()] if self.settings.wordnet and is_all_words(sites) else counts
+        return counts
+
+    def start_of_fit(self, table: Table, sites: Sites) -> Start | None:
+        return all_words.start_by_rank(table) if self._takes_dictionary(sites) else None
+
+    def _takes_dictionary(self, sites: Sites) -> bool:
+        return self.settings.wordnet and all_words.is_all_words(sites)
 
     def _described(
         self, sentences: TargetSentences, pieces: Pieces, first: Ints, last: Ints, form: Hashes, names: Strings
@@ -111,10 +144,19 @@ class Senses(Task):
         """Return sites without heads or labels. `names` must spell those, and the forms of several words."""
         words = pieces.words
         context, spellings = describe(sentences, pieces, first, last, self._context_slots)
-        values = np.concatenate([form[None], window(words, words.word, first, last, self._offsets), context])
         none = np.zeros(len(first), np.uint64)
+        values = np.concatenate(
+            [form[None], window(words, words.word, first, last, self._offsets), context, none[None]]
+        )
         spell_all = cache(lambda: Strings.joined([spellings(), names]))
         return Sites(words.start[first], words.end[last], none, none, self._slots, values, spell_all)
+
+
+def _stems(pieces: Pieces, language: Language) -> Hashes:
+    known = look_up(pieces.words, language)
+    stems, rare = known.stem.copy(), np.flatnonzero(~known.is_known)
+    stems[rare] = known.lemmas_at(rare)
+    return stems
 
 
 def _pieces_within(pieces: Pieces, start: Ints, end: Ints) -> tuple[Ints, Ints]:

@@ -1,4 +1,4 @@
-"""WordNet's sense keys, such as bank%1:17:01::, and its index of them."""
+"""WordNet's sense keys, such as bank%1:17:01::, and what it says of each."""
 
 import re
 from functools import cache
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pwsd.formats.files import read_input
 
+DICTIONARY = Path(__file__).parent / "data" / "wordnet.tsv.xz"
 _SENSE_KEY = re.compile(r"([^%]+)%([1-5]):(\d\d):\d\d:")
 _PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 
@@ -28,7 +29,18 @@ def plain_key(key: str) -> str:
 
 
 @cache
-def first_senses() -> dict[str, str]:
-    """Return the first sense of each head in WordNet 3.0."""
-    keys = read_input(Path(__file__).parent / "data" / "first-senses.txt.xz").decode().split()
-    return {head: key for key in keys if (head := head_of(key))}
+def sense_numbers() -> dict[str, int]:
+    """Return the rank of each sense among those of its head, from 1 for the commonest."""
+    senses = (sense.partition("#") for line in _lines().splitlines() for sense in line.split("\t")[0].split())
+    return {key: int(number or 1) for key, _, number in senses}
+
+
+def gloss_of(key: str) -> str | None:
+    found = head_of(key) and re.search(rf"{re.escape(key)}(?<![^\n ]{re.escape(key)})(?=[# \t]).*\t(.*)", _lines())
+    return found[1] if found else None
+
+
+@cache
+def _lines() -> str:
+    """A line holds a synset's keys, each with #N if it is not its head's first sense, and then its definition."""
+    return read_input(DICTIONARY).decode()
