@@ -106,7 +106,8 @@ def accuracy_by_round(seeds: Examples, raw: list[Batch], test: Examples, scorer:
     sampler = Sampler.of(task, seeds)
     bootstrap = Bootstrap(task, seeds, sampler, sampler.sample(raw))
     figures = [
-        accuracy(bootstrap.model(labels), test, scorer) for labels in (bootstrap.unlabelled, *bootstrap.rounds())
+        accuracy(train(task, bootstrap.examples(labels)), test, scorer)
+        for labels in (bootstrap.unlabelled, *bootstrap.rounds())
     ]
     return figures + figures[-1:] * (Settings().rounds + 1 - len(figures))
 

@@ -13,7 +13,7 @@ from pwsd.tables.table import Table
 from pwsd.tasks.base import Examples
 from pwsd.text.tokenizer import tokenize
 
-_FEWEST_FOR_OWN_BASELINE = 10
+_FEWEST_FOR_OWN_BASELINE, _FEWEST_OF_A_RIVAL = 10, 3
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _best_in_raw_text(model: Model, scorer: Scorer, examples: Examples, gold: Si
     places, probability = scorer.score(found).best()
     at = found.end.searchsorted(gold.start, "right")
     at[np.append(found.start, 0)[at] >= gold.end] = len(found)
-    return np.append(places, -1)[at], np.append(probability, np.float32(0))[at]
+    return np.append(places, -1)[at], np.append(probability * model.task.chance_of_site(scorer), np.float32(0))[at]
 
 
 def _baseline(table: Table, entries: Ints, gold: Hashes) -> Hashes:
@@ -98,6 +98,7 @@ def _baseline(table: Table, entries: Ints, gold: Hashes) -> Hashes:
     heads, sizes = np.unique(entries[entries >= 0], return_counts=True)
     for entry in heads[sizes >= _FEWEST_FOR_OWN_BASELINE].tolist():
         counts, own = table.count[table.rows_of(entry)], entries == entry
-        rivals = table.labels.take(table.label[table.rows_of(entry)][2 * counts > counts.max()]).hashes()
+        is_rival = (3 * counts >= 2 * counts.max()) & (counts >= min(int(counts.max()), _FEWEST_OF_A_RIVAL))
+        rivals = table.labels.take(table.label[table.rows_of(entry)][is_rival]).hashes()
         baseline[own] = rivals[(gold[own] == rivals[:, None]).sum(axis=1).argmax()]
     return baseline

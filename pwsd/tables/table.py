@@ -135,7 +135,10 @@ class Table:
         """Return [site, candidate]: the labels seen at any site, or else with the site's head, padded with -1."""
         if shared_labels:
             return self.shared_labels[None].repeat(len(sites), axis=0)
-        entries = self.head_entries(sites)
+        return self.labels_of(self.head_entries(sites))
+
+    def labels_of(self, entries: Ints) -> Ints:
+        """Return [entry, row]: the labels, padded with -1."""
         starts, sizes = self.first[entries], np.where(entries >= 0, self.first[entries + 1] - self.first[entries], 0)
         columns = np.arange(sizes.max(initial=1))
         rows = np.minimum(starts[:, None] + columns, len(self.label) - 1)

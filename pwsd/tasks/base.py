@@ -73,6 +73,10 @@ class Task(ABC):
         """Give gold sites the heads by which a model knows them, where its examples named them otherwise."""
         return sites
 
+    def chance_of_site(self, scorer: Scorer) -> float:
+        """Return how often a site that is found in raw text has the right head."""
+        return 1.0
+
     def gloss(self, label: str) -> str | None:
         """Return what a label means, where its name does not say."""
         return None

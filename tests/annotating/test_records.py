@@ -59,7 +59,7 @@ def test_json_arrow_and_rewriting_agree_with_the_records(case, context):
 
     assert [json.loads(array) for array in annotations_to_json(batch, found).to_list()] == records
     with_nulls = [
-        [dict.fromkeys(["replacement", "rewritten_start", "rewritten_end"]) | record for record in row]
+        [dict.fromkeys(["replacement", "rewritten_start", "rewritten_end", "pronunciation"]) | record for record in row]
         for row in records
     ]
     assert annotations_to_arrow(batch, found).to_pylist() == with_nulls

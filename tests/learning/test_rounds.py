@@ -10,6 +10,7 @@ from pwsd.formats.batch import Batch
 from pwsd.kernels.strings import Strings
 from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler
 from pwsd.learning.bootstrapping.sampling import Sample
+from pwsd.learning.training import train
 from pwsd.pipelines.jobs.build import build_model
 from pwsd.pipelines.runtime.options import RunOptions
 from pwsd.tasks import define
@@ -49,8 +50,8 @@ def test_raw_text_teaches_what_the_seeds_lack(tmp_path, name, scorer):
     rounds = list(bootstrap.rounds())
     if not (task.design.self_training and scorer == "refined"):  # Self-training grows its quota to the last round.
         assert len(rounds) < 10 and np.array_equal(rounds[-1], rounds[-2])
-    assert evaluate_model(bootstrap.model(bootstrap.unlabelled), unseen).summary()["accuracy"] < 70
-    assert evaluate_model(bootstrap.model(rounds[-1]), unseen).summary()["accuracy"] > 95
+    assert evaluate_model(train(task, bootstrap.examples(bootstrap.unlabelled)), unseen).summary()["accuracy"] < 70
+    assert evaluate_model(train(task, bootstrap.examples(rounds[-1])), unseen).summary()["accuracy"] > 95
 
 
 def test_the_sample_depends_on_neither_order_nor_batching(tmp_path):

@@ -30,10 +30,12 @@ def test_the_table_of_characters_differs_only_where_unicode_has_grown(run, tmp_p
     assert np.array_equal(made[bundled != 0], bundled[bundled != 0])
 
 
-def test_only_first_senses_are_listed(run, tmp_path):
-    (tmp_path / "index").write_text("bank%1:14:00:: 08420278 2 20\nbank%1:17:01:: 09213565 1 25\n")
-    run("first_senses", "--index", tmp_path / "index", "-o", tmp_path / "first.xz")
-    assert lzma.decompress((tmp_path / "first.xz").read_bytes()) == b"bank%1:17:01::\n"
+def test_synsets_are_listed_with_ranks_and_definitions(run, tmp_path):
+    (tmp_path / "index.sense").write_text("zorp%1:14:00:: 00000001 2 20\nblip%1:14:01:: 00000001 1 25\n")
+    for part in "noun", "verb", "adj", "adv":
+        (tmp_path / f"data.{part}").write_text('00000001 14 n | a thing; "a zorp"  \n')
+    run("wordnet", "--wordnet", tmp_path, "-o", tmp_path / "made.xz")
+    assert lzma.decompress((tmp_path / "made.xz").read_bytes()) == b"zorp%1:14:00::#2 blip%1:14:01::\ta thing\n"
 
 
 def test_a_new_edition_becomes_current_and_the_others_stay(run, read_current, tmp_path):

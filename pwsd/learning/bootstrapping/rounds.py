@@ -122,7 +122,7 @@ class Bootstrap:
         return self._last[2]
 
     def best_round(self) -> int:
-        """Return the round that does best on seeds that are held out, or 0 unless it clearly beats the seeds alone."""
+        """Return the round that does best on seeds that are held out. Round 0 is the seeds alone."""
         fold_of = np.empty(self._seed_count, np.int64)
         fold_of[np.argsort(self.seed_sites().label, kind="stable")] = np.arange(self._seed_count) % _FOLDS
         folds = min(_FOLDS, ceil(_ENOUGH_HELD_OUT * _FOLDS / self._seed_count)) if self._seed_count >= _FOLDS else 0
@@ -130,7 +130,8 @@ class Bootstrap:
             return 0
         right = np.hstack([self._right_by_round(fold_of == fold) for fold in range(folds)])
         won, lost = (right > right[0]).sum(axis=1), (right < right[0]).sum(axis=1)
-        return int((won - lost - _DOUBT * np.sqrt(won + lost)).argmax())
+        lead = won - lost - _DOUBT * np.sqrt(won + lost)
+        return int(np.flatnonzero(lead == lead.max())[-1])  # A round that changes no answer there may help elsewhere.
 
     def _right_by_round(self, is_held: Mask) -> Mask:
         """Return [round, held-out seed]. After the rounds have ended, the last stands for the rest."""

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from pwsd.english.lookup import TAG_HASHES
-from pwsd.english.tags import Tag
 from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Flags, Hashes, Ints, Longs, Mask
@@ -28,14 +26,7 @@ LONGER_FORM = Feature("target+next", ("form", "next"), by_head=False)
 SKIPPED_TAG = Feature("skipped", ("target.tag",), by_head=False)
 SKIPPED_SHAPE = Feature("skipped+shape", ("form", "target.shape"), by_head=False)
 INFLECTED = Feature("inflected", (), by_head=False)  # A model with this row finds words by their stems too.
-_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, FORM_AND_TAG, LONGER_FORM, INFLECTED)}
-_UNINFLECTED = {
-    **dict.fromkeys([Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME], Tag.NOUN),
-    **dict.fromkeys([Tag.VERB_S, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND, Tag.BE], Tag.VERB),
-    **dict.fromkeys([Tag.COMPARATIVE, Tag.SUPERLATIVE, Tag.ORDINAL], Tag.ADJECTIVE),
-}
-_TAGS = KeyIndex.of(TAG_HASHES)
-_PART_OF_TAG = np.append(TAG_HASHES[[_UNINFLECTED.get(tag, tag) for tag in Tag]], np.uint64(0))
+_FINDERS = {feature: FeatureSet([feature]) for feature in (FORM, LONGER_FORM, INFLECTED)}
 _TELLERS = FeatureSet([FORM_AND_TAG, FORM, SKIPPED_TAG, SKIPPED_SHAPE])
 SLOTS = tuple(slot for feature in _TELLERS.features for slot in feature.slots)
 _FUNCTION_WORDS = KeyIndex.of(hashes_of(FUNCTION_WORDS))
@@ -43,7 +34,7 @@ _NO_SPELLINGS = Strings.of(())
 
 
 def finds_inflections(table: Table) -> bool:
-    return bool(_entries(table, INFLECTED, np.zeros(1, np.uint64))[0] >= 0)
+    return bool(entries_of(table, INFLECTED, np.zeros(1, np.uint64))[0] >= 0)
 
 
 def find_forms(pieces: Pieces, table: Table, stems: Hashes | None) -> tuple[Ints, Ints, Hashes]:
@@ -52,10 +43,10 @@ def find_forms(pieces: Pieces, table: Table, stems: Hashes | None) -> tuple[Ints
     With `stems`, a word is also found by its stem, and several words by that of the first or of the others.
     """
     word, flags = pieces.spelled, pieces.words.flags
-    is_target = _entries(table, FORM, word) >= 0
+    is_target = entries_of(table, FORM, word) >= 0
     spellings = [(word, word)]
     if stems is not None:
-        is_target |= _entries(table, FORM, stems) >= 0
+        is_target |= entries_of(table, FORM, stems) >= 0
         spellings += [(stems * (stems != word), word), (word, stems)]
     single = np.flatnonzero(is_target)
     longer = [found for opening, later in spellings for found in _longer_forms(table, opening, later, flags)]
@@ -67,30 +58,23 @@ def find_forms(pieces: Pieces, table: Table, stems: Hashes | None) -> tuple[Ints
 def _longer_forms(table: Table, opening: Hashes, later: Hashes, flags: Flags) -> Iterator[tuple[Longs, Longs, Hashes]]:
     starts, grown, following, size = np.arange(max(len(later) - 1, 0)), opening[:-1], later[1:], 1
     while len(starts):
-        entries = _entries(table, LONGER_FORM, grown, following)
+        entries = entries_of(table, LONGER_FORM, grown, following)
         going = np.flatnonzero(entries >= 0)
         going = going[flags[starts[going] + size] & SENTENCE_START == 0]
         if not len(going):
             break
         starts, grown = starts[going], table.commonest_labels(entries[going])
-        whole = _entries(table, FORM, grown) >= 0
+        whole = entries_of(table, FORM, grown) >= 0
         yield starts[whole], starts[whole] + size, grown[whole]
         size += 1
         starts, grown = starts[starts + size < len(later)], grown[starts + size < len(later)]
         following = later[starts + size]
 
 
-def heads_of(table: Table, sites: Sites, stems: Hashes | None = None) -> tuple[Hashes, Mask]:
+def heads_of(table: Table, sites: Sites) -> tuple[Hashes, Mask]:
     """Return the commonest head of each form with its part of speech, or else of the form, or 0; and what to skip."""
     tagged, plain, skipped_tag, skipped_shape = table.entries(_TELLERS, sites)
-    choices = [tagged, plain]
-    if stems is not None:
-        form, tag = (sites.values[sites.slots.index(slot)] for slot in FORM_AND_TAG.slots)
-        part = _PART_OF_TAG[_TAGS.find(tag)]
-        by_part = [_entries(table, FORM_AND_TAG, spelled, part) for spelled in (stems, form)]
-        choices = [tagged, *by_part, plain, _entries(table, FORM, stems)]
-    entries = np.array(choices)[(np.array(choices) >= 0).argmax(axis=0), np.arange(len(sites))]
-    return table.commonest_labels(entries), np.maximum(skipped_tag, skipped_shape) >= 0
+    return table.commonest_labels(np.where(tagged >= 0, tagged, plain)), np.maximum(skipped_tag, skipped_shape) >= 0
 
 
 def acronym_rows(sites: Sites) -> list[tuple[str, ...]]:
@@ -132,7 +116,7 @@ def spelled_sites(rows: Sequence[Sequence[str]], slots: tuple[str, ...]) -> Site
     return Sites(nowhere, nowhere, columns[0], columns[1], slots, columns[2:], lambda: spellings)
 
 
-def _entries(table: Table, feature: Feature, *values: Hashes) -> Ints:
+def entries_of(table: Table, feature: Feature, *values: Hashes) -> Ints:
     nowhere = np.empty(len(values[0]), np.int32)
     stacked = np.array(values) if len(values) > 1 else values[0][None]
     sites = Sites(nowhere, nowhere, values[0], values[0], feature.slots, stacked, lambda: _NO_SPELLINGS)

@@ -12,7 +12,6 @@ from pwsd.features.sites import Sites
 from pwsd.features.slots import places_around, slots_of
 from pwsd.formats.batch import Batch
 from pwsd.formats.examples.passages import Passage, Tag, refuse
-from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Hashes, Ints
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Scorer, Start
@@ -20,7 +19,7 @@ from pwsd.scorers.settings import MAX_WINDOW
 from pwsd.tables.table import Table
 from pwsd.tasks.annotations import Annotations
 from pwsd.tasks.base import Examples, Request, SideCounts, Task
-from pwsd.tasks.senses import all_words, forms, sounds
+from pwsd.tasks.senses import all_words, forms, lemmas, sounds
 from pwsd.tasks.senses.context import TargetSentences, describe
 from pwsd.tasks.senses.heads import name_heads
 from pwsd.tasks.senses.pieces import Pieces, cut_into_pieces
@@ -48,7 +47,7 @@ class Senses(Task):
         if scorer is None:
             raise ValueError("only a model can tell which words are targets")
         pieces, table = cut_into_pieces(tokens), scorer.table
-        stems = _stems(pieces, self.language) if forms.finds_inflections(table) else None
+        stems = lemmas.stems_of(pieces, self.language) if forms.finds_inflections(table) else None
         first, last, form = forms.find_forms(pieces, table, stems)
         if not len(first):
             values = np.empty((len(self._slots), 0), np.uint64)
@@ -56,9 +55,10 @@ class Senses(Task):
         targets = pieces.owner.take(first)
         sentences = TargetSentences(tokens, targets, self.language)
         sites = self._described(sentences, pieces, first, last, form, table.labels)
-        heads, skipped = forms.heads_of(
-            table, sites, None if stems is None else np.where(last == first, stems[first], form)
-        )
+        if stems is None:
+            heads, skipped = forms.heads_of(table, sites)
+        else:
+            heads, skipped = lemmas.heads_of(table, sites, np.where(last == first, stems[first], form))
         skipped &= last == first
         if self.settings.english_only:
             skipped |= sentences.foreign_tokens().take(targets)
@@ -105,7 +105,7 @@ class Senses(Task):
             kept &= (scores.labels >= 0).sum(axis=1) > 1
         sites = sites if kept.all() else sites.take(kept)
         label, labels, said = sounds.labels_with_sounds(scorer.table, sites, label[kept])
-        columns = sites.start, sites.end, label, labels, probability[kept]
+        columns = sites.start, sites.end, label, labels, probability[kept] * self.chance_of_site(scorer)
         found = Annotations(self.name, *columns, np.full(len(sites), -1, np.int32), _NO_STRINGS, said)
         return sounds.as_edits(found, tokens, request.taken) if request.job == "speak" else found
 
@@ -113,16 +113,17 @@ class Senses(Task):
         heads, _ = forms.heads_of(scorer.table, sites)
         return replace(sites, head=np.where((scorer.table.head_entries(sites) < 0) & (heads != 0), heads, sites.head))
 
+    def chance_of_site(self, scorer: Scorer) -> float:
+        return lemmas.CHANCE_OF_HEAD if forms.finds_inflections(scorer.table) else 1.0
+
     def gloss(self, label: str) -> str | None:
         return gloss_of(label)
 
     def side_counts(self, tokens: Tokens, sites: Sites) -> SideCounts:
         counts, pieces, named = sounds.sound_rows(sites), cut_into_pieces(tokens), sites
         if self._takes_dictionary(sites):
-            spelled = all_words.dictionary_forms()
-            by_chance = all_words.chance_phrases(set(spelled.values()), pieces, sites, self.language)
-            counts += all_words.dictionary_rows({head: form for head, form in spelled.items() if form not in by_chance})
-            unfound = hashes_of(head for head, form in spelled.items() if form in by_chance)
+            rows, unfound = all_words.dictionary_rows(pieces, sites, self.language)
+            counts += rows + lemmas.part_rows(sites)
             named = sites.take(~np.isin(sites.head, unfound))
         counts.append((replace(named, label=named.head), (forms.FORM, forms.FORM_AND_TAG)))
         first, last = _pieces_within(pieces, sites.start, sites.end)
@@ -150,13 +151,6 @@ class Senses(Task):
         )
         spell_all = cache(lambda: Strings.joined([spellings(), names]))
         return Sites(words.start[first], words.end[last], none, none, self._slots, values, spell_all)
-
-
-def _stems(pieces: Pieces, language: Language) -> Hashes:
-    known = look_up(pieces.words, language)
-    stems, rare = known.stem.copy(), np.flatnonzero(~known.is_known)
-    stems[rare] = known.lemmas_at(rare)
-    return stems
 
 
 def _pieces_within(pieces: Pieces, start: Ints, end: Ints) -> tuple[Ints, Ints]:

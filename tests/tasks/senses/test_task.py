@@ -16,7 +16,7 @@ from pwsd.scorers.settings import SCORER_NAMES
 from pwsd.tasks import define
 from pwsd.tasks.senses import all_words
 from pwsd.tasks.senses.topics import topics_of
-from pwsd.tasks.senses.wordnet import first_senses, head_of
+from pwsd.tasks.senses.wordnet import head_of
 from tests.made_senses import annotations_of, examples_of, model_of, tagged
 
 BASS = Path(__file__).parents[3] / "examples/bass.csv"
@@ -111,11 +111,12 @@ def test_the_order_of_the_files_changes_no_byte(tmp_path):
 
 
 def test_a_model_of_all_words_falls_back_on_wordnet(monkeypatch):
-    known = {head: first_senses()[head] for head in ("zebra-n", "in-n", "graze-n", "graze-v", "at_least-r")}
-    monkeypatch.setattr(all_words, "first_senses", lambda: known)
+    firsts = "zebra%1:05:00:: in%1:23:00:: graze%2:34:00:: at_least%4:02:00::".split()  # noqa: SIM905
+    known = {head_of(key): key for key in firsts}
+    monkeypatch.setattr(all_words, "sense_numbers", lambda: {"graze%2:35:00::": 2} | dict.fromkeys(firsts, 1))
     keys = [f"word{number}%1:05:00::" for number in range(200)]
-    sentences, text = [f"A [{head_of(key)[:-2]}={key}]." for key in keys], "The zebra will graze in May, at least."
-    expected = [("zebra", "zebra%1:05:00::"), ("graze", known["graze-v"]), ("at least", known["at_least-r"])]
+    sentences, text = [f"A [{head_of(key)[:-2]}={key}]." for key in keys], "The zebras will graze in May, at least."
+    expected = [("zebras", "zebra%1:05:00::"), ("graze", known["graze-v"]), ("at least", known["at_least-r"])]
     assert tagged(model_of(sentences), text) == expected
     assert tagged(model_of(sentences, wordnet=False), text) == tagged(model_of(sentences[1:]), text) == []
 
