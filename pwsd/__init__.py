@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pwsd.api import (
         annotate,
         annotate_many,
+        annotate_table,
         correct,
         correct_many,
         explain,
@@ -32,6 +33,7 @@ __all__ = [
     "UsageError",
     "annotate",
     "annotate_many",
+    "annotate_table",
     "correct",
     "correct_many",
     "explain",

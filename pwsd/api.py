@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain
 from os import fspath
 from pathlib import Path
-from typing import NotRequired, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, Unpack
 
 import orjson
 
@@ -21,6 +21,9 @@ from pwsd.formats.markups import MAX_DOCUMENT_BYTES, NONE, TOO_LARGE_TO_PARSE, m
 from pwsd.kernels.strings import Strings
 from pwsd.model.manifest import MANIFEST_NAME
 from pwsd.tasks.settings import JobOptions
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 MAX_TEXT_BYTES = 256 << 20
 _BATCH_CHARACTERS = 512 << 10
@@ -104,6 +107,23 @@ def annotate_many(
     """Yield `annotate` of each text, in order, working on many at a time."""
     annotator = annotator_for(jobs, options)
     return (found for group in _groups(texts) for found in _annotated(annotator, group))
+
+
+def annotate_table(
+    table: Any,
+    jobs: str | Sequence[str],
+    *,
+    text_field: str | Sequence[str] = "text",
+    field_prefix: str = "",
+    **options: Unpack[Options],
+) -> pa.Table:
+    """Return an Arrow, pandas or Polars table, or a dataset, as Arrow with the columns that `pwsd annotate` adds."""
+    from pwsd.annotating.tables import annotated_table  # Not at the top: the other functions start without Arrow.
+
+    fields = [text_field] if isinstance(text_field, str) else list(dict.fromkeys(text_field))
+    if not (fields and all(fields)):
+        raise UsageError("text_field is empty; name the column that holds the text.")
+    return annotated_table(table, annotator_for(jobs, options), fields, field_prefix)
 
 
 def explain(text: str, jobs: str | Sequence[str] | None = None, **options: Unpack[Options]) -> list[Decision]:

@@ -1,5 +1,7 @@
 """The steps of `build --teacher`: the workers run the transformer, a few sentences at a time, and keep its vectors."""
 
+import atexit
+import gc
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,6 +38,7 @@ class Teacher:
             raise UsageError('--teacher needs an extra; install it with pip install "pwsd[teacher]".')
         from pwsd.learning.teaching.encoder import encoder_named
 
+        atexit.unregister(gc.freeze)  # PyTorch's parts would report their frozen objects as leaks.
         is_folder = bool(name) and Path(name).is_dir()
         place = absolute(name) if is_folder else name
         return cls(place, Path(place).name if is_folder else name, encoder_named(place).sha256)

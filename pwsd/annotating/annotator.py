@@ -132,7 +132,7 @@ class Annotator:
         return replace(found, replacements=rewrite(readings, [self._run(job, task, tokenize(readings))]))
 
     def _consult(self, job: str, texts: Strings) -> Annotations:
-        [(_, task), *_] = _steps([job], self.models)
+        task = next(task for offered, task in _steps([job], self.models) if not offered.styles)
         model = self.models.get(task) or Model.bundled(task)
         scorer = model.scorer(self.options.scorer if self.options.scorer in model.manifest["scorers"] else None)
         return model.task.annotate(tokenize(Batch(texts)), Request(job, scorer, self.options, self._consult))

@@ -1,7 +1,7 @@
 """Parquet: the input's columns, and the new ones after them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, BinaryIO
@@ -13,13 +13,14 @@ import pyarrow.parquet as pq
 from pwsd.annotating.records import annotations_to_arrow, annotations_type
 from pwsd.annotating.rewrite import rewrite
 from pwsd.annotating.writers.base import Annotated, Layout
-from pwsd.formats.batch import Places
+from pwsd.formats.batch import Batch, Places
 from pwsd.formats.files import create
 from pwsd.formats.grouping import grouped
 from pwsd.formats.json_shapes import Shape, table_of_objects
 from pwsd.formats.options import PARQUET_CODECS
 from pwsd.formats.parquet_footer import restore_types
 from pwsd.kernels.strings import Strings
+from pwsd.tasks.annotations import Annotations
 
 _ROW_GROUP_BYTES = 24 << 20
 _SPARK_SCHEMA = b"org.apache.spark.sql.parquet.row.metadata"
@@ -83,13 +84,20 @@ def _table(block: Annotated, layout: Layout) -> pa.Table:
     table = pa.table(fields) if isinstance(fields, pa.RecordBatch) else table_of_objects(fields, _shape(layout))
     layout.check_unused(table.schema.names)
     places = block.records.places if isinstance(fields, pa.RecordBatch) else _places_in_json(block, layout)
-    table = table.append_column(layout.added[0], annotations_to_arrow(batch, block.found, places))
-    if layout.rewrites:
-        texts = rewrite(batch, block.found).to_arrow().cast(pa.string())
+    for name, column in zip(layout.added, new_columns(batch, block.found, places, layout.rewrites), strict=True):
+        table = table.append_column(name, column)
+    return table
+
+
+def new_columns(batch: Batch, found: Sequence[Annotations], places: Places | None, rewrites: bool) -> list[pa.Array]:
+    """Return the annotations and, with `rewrites`, the rewritten texts."""
+    columns = [annotations_to_arrow(batch, found, places)]
+    if rewrites:
+        texts = rewrite(batch, found).to_arrow().cast(pa.string())
         if places:
             texts = pa.MapArray.from_arrays(places.first, places.paths.to_arrow().cast(pa.string()), texts)
-        table = table.append_column(layout.added[1], texts)
-    return table
+        columns.append(texts)
+    return columns
 
 
 def _places_in_json(block: Annotated, layout: Layout) -> Places | None:
