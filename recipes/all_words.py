@@ -8,7 +8,7 @@ from pwsd.model.model import BUNDLED
 from recipes.building import as_stored, build_model
 from recipes.command import Recipe, data_option, output_option, workers_option
 
-_SETTINGS = ("--english-only", "--scorer=refined", "--max-entries=100000")
+_SETTINGS = ("--english-only", "--scorer=refined", "--max-entries=280000")
 
 
 @click.command(cls=Recipe)

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pwsd.errors import InputError, UsageError
-from pwsd.formats.files import absolute, is_remote, split_compression
+from pwsd.formats.files import absolute, exists, is_remote, split_compression
 from pwsd.formats.markups import AUTO, NONE, markup_of
 from pwsd.formats.project import Project, project_of
 from pwsd.model.model import Model
-from pwsd.tasks import jobs_of
+from pwsd.tasks import BUNDLED_NAMES, jobs_of
 from pwsd.tasks.settings import JobOptions
 
 STANDARD_INPUT = "-"
@@ -85,7 +85,11 @@ def _options(project: Project, job: str, given: tuple[tuple[str, Any], ...]) -> 
         settled = JobOptions(**project.options)
     except UsageError as error:
         raise UsageError(f"In {project.file}: {error}") from None
-    models = tuple(path for path in settled.models if job in jobs_of([Model.named(path).manifest["task"]]))
+    # A path beside the project's file, where there is no such folder, may be a bundled model's name.
+    named = (
+        Path(path).name if Path(path).name in BUNDLED_NAMES and not exists(path) else path for path in settled.models
+    )
+    models = tuple(path for path in named if job in jobs_of([Model.named(path).manifest["task"]]))
     chosen: dict[str, Any] = {"models": models, "leave": (), **dict(given)}
     chosen["leave"] += settled.leave
     return replace(settled, **chosen)

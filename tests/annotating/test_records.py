@@ -86,5 +86,6 @@ def test_a_last_line_needs_no_line_end():
 def test_fields_are_those_of_the_schema():
     batch, found = Batch(Strings.of(["x"])), [made("articles", [(0, 0, "a ", "a", np.float32(0.123456))])]
     (record,) = json.loads(annotations_to_json(batch, found)[0])
-    assert [*record] == [one["name"] for one in read_schema("annotation")["columns"] if one["name"] != "field"]
+    names = [one["name"] for one in read_schema("annotation")["columns"]]
+    assert [*record] == [name for name in names if name not in ("field", "pronunciation")]
     assert record["probability"] == 0.1235

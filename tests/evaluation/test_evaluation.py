@@ -23,6 +23,7 @@ def evaluation():
 
 def test_an_unknown_word_counts_as_wrong_but_not_as_answered(evaluation):
     figures = {"accuracy": 50, "baseline": 25, "coverage": 75, "precision": 66.67, "f1": 57.14}
+    figures["calibration_error"] = 0.3333  # All three answers were given as certain, and one is wrong.
     assert evaluation.summary() == {"task": "senses", "scorer": "pwsd", "examples": 4, "unlabelled": 0, **figures}
 
 

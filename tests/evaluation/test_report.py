@@ -48,9 +48,9 @@ def test_the_page_shows_every_part(browser, report):
     browser.get(report.as_uri())
     assert texts(browser, "#scores dd")[:2] == ["66.7%", "66.7%"]
     assert texts(browser, "h2") == [
-        *("Accuracy against coverage", "Learning curve", "Confusion matrix", "Worst heads", "Mistakes")
+        *("Accuracy against coverage", "Calibration", "Learning curve", "Confusion matrix", "Worst heads", "Mistakes")
     ]
-    assert browser.execute_script("return [...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+    assert browser.execute_script("return [...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
     assert texts(browser, "#confusion td") == ["·", "10", "·", "20"]
     assert texts(browser, "#heads tbody th") == ["bank"]
     assert texts(browser, "article mark") == ["bank"] * 5

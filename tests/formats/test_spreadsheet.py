@@ -68,7 +68,7 @@ def test_a_line_break_in_a_cell_is_one_space():
 
 def test_a_json_array_is_a_table():
     content = json.dumps([{"Text": "A bass.", "word": "bass", "sense": "fish"}], indent=1).encode()
-    assert rows_of(content, "t.json") == [("A bass.", 2, 6, "fish", "", "t.json, line 2")]
+    assert rows_of(content, "t.json") == [("A bass.", 2, 6, "fish", "", "t.json, line 2", "")]
 
 
 def test_a_label_may_be_a_number():

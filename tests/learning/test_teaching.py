@@ -43,16 +43,14 @@ def sheet_rows(path):
 
 @needs_teacher
 def test_a_teacher_brings_words_that_no_seed_has(tmp_path):
-    def right(model):
-        return sum(
-            pwsd.tag(f"We like {word}, bass, {word}.", model=model)[0]["label"] == label
-            for label, words in CLUES.items()
-            for word in words
-        )
+    def chances_of_right(model):
+        found = [(pwsd.tag(f"{word}, bass", model=model)[0], label) for label, words in CLUES.items() for word in words]
+        return [one["probability"] * (one["label"] == label) for one, label in found]
 
     build_model("senses", BASS, tmp_path / "alone")
     build_model("senses", written(tmp_path / "raw.txt", RAW), tmp_path / "taught", seeds=[BASS], teacher=TEACHER)
-    assert right(tmp_path / "alone") < right(tmp_path / "taught") == 16
+    alone, taught = chances_of_right(tmp_path / "alone"), chances_of_right(tmp_path / "taught")
+    assert all(taught) and np.mean(taught) > np.mean(alone) + 0.05
     teacher = Model.open(tmp_path / "taught").manifest["teacher"]
     assert (teacher["name"], teacher["labels"]) == (TEACHER, "model-labelled") and teacher["sites"] > 100
 
@@ -80,8 +78,22 @@ def test_a_stopped_teacher_resumes_and_keeps_to_its_bound(tmp_path, monkeypatch)
 
 @needs_teacher
 def test_a_teacher_labels_numbers(tmp_path):
-    years = [f"It was built in {year}.,{year},NYER" for year in range(1901, 1911)]
-    counts = [f"We sold {count} cars.,{count},NUM" for count in range(1921, 1931)]
+    dated = [
+        "It was built in {}.",
+        "He was born in {}.",
+        "The war ended by {}.",
+        "She ruled until {}.",
+        "It fell after {}.",
+    ]
+    counted = [
+        "We sold {} cars.",
+        "He owns {} sheep.",
+        "It holds {} seats.",
+        "I met {} people.",
+        "They need {} bricks.",
+    ]
+    years = [f"{text.format(year)},{year},NYER" for year, text in enumerate(dated * 2, 1901)]
+    counts = [f"{text.format(count)},{count},NUM" for count, text in enumerate(counted * 2, 1901)]
     seeds = written(tmp_path / "seeds.csv", ["sentence,target,label", *years, *counts])
     raw = [text for at in range(1850, 1870) for text in (f"She died during {at}.", f"They hired {at} workers.")]
     build_model("numbers", written(tmp_path / "raw.txt", raw), tmp_path / "model", seeds=[seeds], teacher=TEACHER)

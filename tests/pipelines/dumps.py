@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from pwsd.formats.files import create, read_input
 from pwsd.formats.inputs import find_inputs
 from pwsd.formats.options import ReadOptions
@@ -42,6 +44,16 @@ def as_jsonl(texts):
 
 def records_in(path):
     return [json.loads(line) for line in read_input(path).splitlines()]
+
+
+def rows_in(path):
+    """Return a Parquet file's rows as JSON has them, where an annotation has no null."""
+    rows = pq.read_table(path).to_pylist(maps_as_pydicts="strict")
+    for row in rows:
+        row["annotations"] = [
+            {name: value for name, value in one.items() if value is not None} for one in row["annotations"]
+        ]
+    return rows
 
 
 def contents(folder):

@@ -162,8 +162,8 @@ def test_the_output_may_not_replace_the_base(text, tmp_path):
     base = shutil.copytree(BASE, tmp_path / "base")
     with pytest.raises(UsageError, match="would be lost"):
         adapt(text, base, base)
-    with pytest.raises(UsageError, match="learns from examples"):
-        build_model("senses", text, tmp_path / "model", base="senses")
+    with pytest.raises(UsageError, match="cannot start from another"):
+        build_model("abbreviations", text, tmp_path / "model", base="abbreviations")
 
 
 def test_a_base_among_the_inputs_is_not_read_as_text(text, adapted, tmp_path):

@@ -12,7 +12,7 @@ from pwsd.errors import InputError, UsageError
 from pwsd.formats.files import COMPRESSIONS, read_input
 from pwsd.formats.schema import read_schema
 from pwsd.pipelines import ReadOptions, RejectLimit, RunOptions, WriteOptions, annotate_files
-from tests.pipelines.dumps import SENTENCES, as_jsonl, contents, prose, records_in, summary_in, write
+from tests.pipelines.dumps import SENTENCES, as_jsonl, contents, prose, records_in, rows_in, summary_in, write
 
 JOBS = ["speak", "tag"]
 TEXTS = [*SENTENCES, "", "Two lines:\n\t3 lead pipes \\ 4 \x01 bass 🎸"]
@@ -21,14 +21,6 @@ SMALL_PARTS = ReadOptions(part_bytes=1 << 20)
 
 def expected(text):
     return {"text": text, "annotations": pwsd.annotate(text, JOBS), "rewritten": pwsd.speak(text)}
-
-
-def rows_in(path):
-    """Return a Parquet file's rows as JSON has them, where an annotation has no null."""
-    rows = pq.read_table(path).to_pylist()
-    for found in (found for row in rows for found in row["annotations"] if found["replacement"] is None):
-        del found["replacement"], found["rewritten_start"], found["rewritten_end"]
-    return rows
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pwsd import pipelines
 from pwsd.errors import InputError
 from pwsd.pipelines import ReadOptions, WriteOptions, annotate_files, build_model
 from tests.pipelines.cli.calling import call
-from tests.pipelines.dumps import as_jsonl, contents, prose, records_in, write
+from tests.pipelines.dumps import as_jsonl, contents, prose, records_in, rows_in, write
 from tests.pipelines.test_transforms import check
 
 FIELDS = ["title", "post.body", "messages.content"]
@@ -45,9 +45,7 @@ def test_each_text_is_processed_and_named(tmp_path, capfdbinary, name, output_fo
     options = ["--job", "speak", "--format", output_format, *(f"--text-field={field}" for field in FIELDS)]
     assert call(capfdbinary, "annotate", tmp_path / name, "-o", tmp_path / "out", *options)[0] == 0
     written = tmp_path / f"out/a.{output_format}"
-    rows = (
-        records_in(written) if output_format == "jsonl" else pq.read_table(written).to_pylist(maps_as_pydicts="strict")
-    )
+    rows = records_in(written) if output_format == "jsonl" else rows_in(written)
     assert rows == expected()
 
 

@@ -13,7 +13,8 @@ from recipes.english.treebank import TRAINING_PART
 @pytest.fixture
 def run():
     def run(recipe, *arguments, status=0):
-        main = import_module(f"recipes.{recipe}").main
+        module = import_module(f"recipes.{recipe}")
+        main = (import_module(".__main__", module.__name__) if hasattr(module, "__path__") else module).main
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result.output

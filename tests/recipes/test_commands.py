@@ -10,6 +10,7 @@ from pwsd.formats import language
 from pwsd.model.model import BUNDLED, Model
 from pwsd.text.characters import TABLE_PATH
 from recipes import capitals
+from recipes.corpus import all_genres
 
 
 @pytest.fixture
@@ -57,7 +58,9 @@ def test_faulty_kinds_are_refused(run, tmp_path, content):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("recipe", ["abbreviations", "articles", "capitals", "numbers", "senses", "topics"])
+@pytest.mark.parametrize(
+    "recipe", ["abbreviations", "all_words", "articles", "capitals", "numbers", "senses", "topics"]
+)
 def test_a_missing_input_is_named(run, tmp_path, recipe):
     assert str(tmp_path) in run(recipe, "--data", tmp_path, "-o", tmp_path / "out", status=1)
     assert not (tmp_path / "out").exists()
@@ -80,13 +83,25 @@ def test_learned_language_data_is_laid_out_as_the_bundled(run, read_current, sma
     assert all(made[name].any() for name in made)
 
 
-@pytest.mark.parametrize("task", ["abbreviations", "articles", "numbers", "senses"])
-def test_a_model_replaces_the_bundled_one_with_its_settings_and_card(run, small_data, data_dir, tmp_path, task):
-    data = [data_dir] if task == "senses" else [small_data, "--wikipedia-files", 1]
+@pytest.mark.parametrize("task", ["abbreviations", "articles", "numbers"])
+def test_a_model_replaces_the_bundled_one_with_its_settings_and_card(run, small_data, tmp_path, task):
     folder = shutil.copytree(BUNDLED / task, tmp_path / task)
-    run(task, "--data", *data, "--workers", 1, "-o", folder)
+    run(task, "--data", small_data, "--wikipedia-files", 1, "--workers", 1, "-o", folder)
     made, bundled = Model.open(str(folder)).manifest, Model.bundled(task).manifest
     assert made["settings"] == bundled["settings"]
     assert all(new["name"] == old["name"] for new, old in zip(made["inputs"], bundled["inputs"], strict=False))
     unlisted = {path.name for path in folder.iterdir() if path.name not in json.dumps(made)}
     assert unlisted == {"README.md", "manifest.json"}
+
+
+def test_the_homograph_recipe_holds_a_tenth_out_and_gives_each_seed_its_sound(run, small_data, data_dir, monkeypatch):
+    """The teacher would take half an hour, so only what it is given is looked at."""
+    given = {}
+    monkeypatch.setattr("recipes.senses.__main__.build_model", lambda *arguments: given.update(arguments[-1]))
+    monkeypatch.setattr("recipes.senses.__main__.all_genres", lambda *_: all_genres(small_data, 1))
+    run("senses", "--data", data_dir)
+    seeds = {name: [*map(json.loads, lines.splitlines())] for name, lines in given.items()}
+    assert len(seeds["google-homographs.jsonl"]) == 14_487 - 1_448
+    assert all(seed["pronunciation"] for some in seeds.values() for seed in some)
+    sounds = {(seed["lemma"], seed["label"]): seed["pronunciation"] for some in seeds.values() for seed in some}
+    assert sounds["leads", "lead_nou-vrb"] == "ˈliːdz"

@@ -5,7 +5,7 @@ import torch
 
 from pwsd.kernels.arrays import Floats, Hashes, Ints, Longs
 
-_PENALTY, _BIAS_SCALE, _STEPS = 0.03, 3, 50
+_PENALTY, _BIAS_SCALE, _STEPS = 0.03, 3, 150
 _BALANCE = 0.5  # At 1, a head's rare label would weigh as much as its common one.
 _NEIGHBOURS, _SITES_FOR_A_NEIGHBOUR, _PULL, _PULLS = 10, 40, 0.6, 3
 _SITES_AT_ONCE = 2000

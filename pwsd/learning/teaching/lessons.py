@@ -17,7 +17,8 @@ type Read = Callable[[str, Sequence[Window]], Floats]  # From a step's name and 
 _ROUNDS = 3
 _SEEDS_OF_A_LABEL = 1000  # More teach the teacher little.
 _SURE = 0.995  # The tables need no lesson here.
-_LEAST_CHANCE = 0.5  # Of the teacher's, for its label to be counted.
+# The teacher's chance that a label needs, by the seeds of its head: the more they teach, the more a wrong label harms.
+_SEEDS, _LEAST_CHANCES = (300, 1000), (0.5, 0.9)
 
 
 def taught_labels(bootstrap: Bootstrap, read: Read, most: int) -> Hashes:
@@ -28,7 +29,8 @@ def taught_labels(bootstrap: Bootstrap, read: Read, most: int) -> Hashes:
     sites = Sites.joined([seeds, raw])
     candidates = table.candidates(sites, student.design.shared_labels)
     gold = (candidates[: len(seeds)] == table.label_index.find(seeds.label)[:, None]).argmax(axis=1)
-    kinds = kinds_of(table, student.design)
+    kinds, heads = kinds_of(table, student.design), np.sort(seeds.head)
+    least = np.interp(heads.searchsorted(raw.head, "right") - heads.searchsorted(raw.head), _SEEDS, _LEAST_CHANCES)
     vectors, asked = [read("Reading the seeds", windows_of(bootstrap.texts, seeds))], np.empty(0, np.int64)
     for number in range(_ROUNDS):
         student = bootstrap.scorer("refined", labels)
@@ -47,7 +49,7 @@ def taught_labels(bootstrap: Bootstrap, read: Read, most: int) -> Hashes:
         ]
         best = candidates[len(seeds) + asked, chances.argmax(axis=1)]
         labels = labels.copy()
-        labels[asked] = table.labels.hashes()[best] * (chances.max(axis=1) >= _LEAST_CHANCE)
+        labels[asked] = table.labels.hashes()[best] * (chances.max(axis=1) >= least[asked])
     return labels
 
 

@@ -23,11 +23,12 @@ from pwsd.text import tokens as flag
 from pwsd.text.tokens import TokenColumns, Tokens, letter_case
 
 _BAG_WORDS = len(BAG) // 2
-_PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after")
+_PARTNERS = ("noun-before", "noun-after", "verb-before", "verb-after", "preposition-after", "auxiliary-before")
 _PLACES = ("L2", "L1", "target", "R1", "R2", *_PARTNERS, *BAG)
 _TARGET, _NOUNS, _VERBS, _PREPOSITION_AFTER, _FIRST_OF_BAG = map(
     _PLACES.index, ("target", "noun-before", "verb-before", "preposition-after", BAG[0])
 )
+_AUXILIARY_BEFORE = _PLACES.index("auxiliary-before")
 _COLUMNS = ("stem", "topic", "class", "group", "tag", "ending", "shape")
 _PARTNER_REACH, _BAG_REACH = 7, 4 * _BAG_WORDS
 _STEM_LETTERS, _ENDING_LETTERS = 5, 2
@@ -45,11 +46,12 @@ _NAMES = Strings.joined([Strings.of([_EDGE, ARTICLE_TAG, *SHAPES]), TAG_NAMES, T
 _SHAPE_HASHES = hashes_of(SHAPES).reshape(2, 2, 2, -1)  # [hyphen before, hyphen after, opens, case]
 (_EDGE_HASH,) = hashes_of([_EDGE])
 _ARTICLE, _TAG_HASHES = len(Tag), np.append(TAG_HASHES, hashes_of([ARTICLE_TAG]))
-_NOUN, _VERB, _PREPOSITION = 1, 2, 3
+_NOUN, _VERB, _PREPOSITION, _AUXILIARY = 1, 2, 3, 4
 _ROLES = np.zeros(len(_TAG_HASHES), np.uint8)
 _ROLES[[Tag.NOUN, Tag.PLURAL_NOUN, Tag.NAME, Tag.PLURAL_NAME, Tag.PRONOUN]] = _NOUN
 _ROLES[[Tag.VERB, Tag.VERB_S, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND, Tag.BE]] = _VERB
 _ROLES[[Tag.PREPOSITION, Tag.TO, Tag.SUBORDINATOR]] = _PREPOSITION
+_ROLES[Tag.AUXILIARY] = _AUXILIARY
 _FUNCTION_WORDS = """NUM a an the this that these those and or but if as than so not n't no of in on at to for by with
     from into am is are was were be been being has have had do does did will would can could may 's it its he his him
     she her they their them we us our you your i me my which who there also"""
@@ -175,6 +177,8 @@ def _find_places(places: Ints, words: TokenColumns, roles: Bytes, first: Ints, l
                         places[verb, site] = at
                     if roles[at] == _PREPOSITION and side and places[_PREPOSITION_AFTER, site] < 0:
                         places[_PREPOSITION_AFTER, site] = at
+                    if roles[at] == _AUXILIARY and not side and places[_AUXILIARY_BEFORE, site] < 0:
+                        places[_AUXILIARY_BEFORE, site] = at
                 if bag < bag_end and not flags[at] & flag.PUNCTUATION and place_of(skipped, word[at]) < 0:
                     places[bag, site] = at
                     bag += 1

@@ -10,7 +10,8 @@ _RULES = """form target.shape L1 R1 L2 R2 L2+L1 L1+R1 R1+R2
     noun-before.stem verb-before.stem noun-after.stem verb-after.stem"""
 _OWN = """target.tag L3 R3 L1.tag R1.tag L2.tag R2.tag L1.class R1.class L1.group R1.group L1.ending R1.ending
     L1.stem R1.stem L1.shape R1.shape noun-after.class preposition-after.stem L1.tag+R1.tag R1.tag+R2.tag
-    L1.topic R1.topic noun-before.topic verb-before.topic noun-after.topic verb-after.topic"""
+    L1.topic R1.topic noun-before.topic verb-before.topic noun-after.topic verb-after.topic
+    verb-before.tag verb-after.tag verb-before.class verb-before.tag+L1.tag auxiliary-before.stem"""
 _SHARED = """target.shape target.tag L1 R1 L1.class R1.class L1.group R1.group
     L1.tag+R1.tag L2.tag+L1.tag R1.tag+R2.tag L1.tag+target.tag target.tag+R1.tag L2 L2+L1 verb-before.stem"""
 _SHARED_FAINT = """noun-before.topic noun-after.topic noun-before.class noun-after.class verb-before.class

@@ -28,6 +28,7 @@ _PART_OF_LETTER = np.array(["nvar".find(chr(byte)) for byte in range(256)], np.i
 _PART_FINDER, _HEAD_FINDER = FeatureSet(_PART_ROWS), FeatureSet([forms.FORM_AND_TAG, forms.FORM])
 _PART_WEIGHTS, _HEAD_WEIGHTS = np.array([0.2, 0.8]), np.array([1, 0.5, 0.1])  # The last is for the stem's heads.
 _LEAST_SHARE = 0.005
+_EXAMPLES_OF_A_NAME = 8
 _NAME_TAGS = hashes_of(["<NAME>", "<PLURAL_NAME>"])
 
 
@@ -54,8 +55,10 @@ def heads_of(table: Table, sites: Sites, stems: Hashes) -> tuple[Hashes, Mask]:
     fit = table.weighted_shares(table.entries(_PART_FINDER, sites), _PART_WEIGHTS, parts) + _LEAST_SHARE
     best = (table.weighted_shares(entries, _HEAD_WEIGHTS, candidates) * fit).argmax(axis=1)
     heads = table.labels.take(candidates[np.arange(len(sites)), best]).hashes()
-    # The examples show that "Sunday" and "England" have senses, and "John" none.
+    # The examples often give "Sunday" and "England" a sense, and "John" only where it is the king.
     is_known_name = np.isin(sites.values[sites.slots.index("target.tag")], _NAME_TAGS) & (entries[0] >= 0)
+    for site in np.flatnonzero(is_known_name):
+        is_known_name[site] = table.count[table.rows_of(entries[0, site])].sum() >= _EXAMPLES_OF_A_NAME
     return heads, forms.heads_of(table, sites)[1] & ~is_known_name
 
 

@@ -85,8 +85,8 @@ def test_a_name_is_known_by_its_other_mentions():
         ("Thanks for the your help.", "the", "Thanks for your help."),
         ("A my friend came.", "the", "My friend came."),
         ("The owl flew.", "a/an", "An owl flew."),
-        ("A sun rose.", "the", "The sun rose."),
-        ("A SUN ROSE AGAIN.", "the", "THE SUN ROSE AGAIN."),
+        ("A water rose.", "the", "The water rose."),
+        ("A WATER ROSE AGAIN.", "the", "THE WATER ROSE AGAIN."),
         ("It was in The Times.", "none", "It was in The Times."),
     ],
 )

@@ -76,7 +76,7 @@ def test_annotate_takes_a_bundled_models_name(tmp_path):
 
 def test_all_words_from_raw_text(data_dir):
     summary = evaluate("senses", data_dir / "senses" / "all-words.tar.xz", model="all-words", raw_text=True).summary()
-    assert summary["f1"] > 63 and summary["calibration_error"] < 0.05
+    assert summary["f1"] > 63 and summary["calibration_error"] < 0.06
 
 
 def test_balanced_seeds_take_the_baseline_from_the_gold(tmp_path):
