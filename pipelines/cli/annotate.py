@@ -24,6 +24,7 @@ from .running import BeamCommand, finish, run_options
 @click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
 @click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
 @click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that this run does not have.")
+@click.option("--force", is_flag=True, help="Make every result again, also where nothing has changed.")
 @job_options("models", "scorer", "locale", "style", "lexicon", "confidence", "markup", "leave")
 @run_options
 def command(
@@ -34,6 +35,7 @@ def command(
     compress: str | None,
     field_prefix: str,
     delete: bool,
+    force: bool,
     options: JobOptions,
     reading: ReadOptions,
     running: RunOptions,
@@ -41,7 +43,7 @@ def command(
     """Run jobs over files, folders or globs, and write a file for each input under DIR.
 
     A record keeps its fields, and gains `annotations` and, where a job edits, `rewritten`.
-    After a failure or Ctrl-C, the same command resumes.
+    Results whose input, models and options are unchanged are kept. After a failure or Ctrl-C, the same command resumes.
     """
     from ..jobs.annotate import annotate_files  # Not at the top: `--help` needs no kernels.
 
@@ -50,7 +52,7 @@ def command(
         output,
         jobs,
         reading=reading,
-        writing=WriteOptions(output_format, compress, field_prefix, delete),
+        writing=WriteOptions(output_format, compress, field_prefix, delete, force),
         running=running,
         model=options.models,
         scorer=options.scorer,

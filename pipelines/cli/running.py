@@ -1,20 +1,24 @@
 """What the commands that run on Beam share: their options, Beam's own, and the closing summary."""
 
+import glob
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import wraps
 from typing import Any
 
 import click
 
+from pwsd.formats.files import is_remote
 from pwsd.formats.options import INPUT_FORMATS, PART_BYTES, QUOTINGS, ReadOptions
 
-from ..runtime.options import LEAST_WORKER_MEMORY, RejectLimit, RunOptions, workers_and_memory
+from ..runtime.options import LEAST_WORKER_MEMORY, RejectLimit, RunOptions, is_local, workers_and_memory
 from ..runtime.summary import Summary, closing_lines
 from .options import Callback
 
 _BEAM_FLAGS = "pwsd.beam_flags"
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])i?)?B?", re.IGNORECASE | re.ASCII)
+_LIKENESS_OF_A_SLIP = 0.85
 _LEAST_MEGABYTES = {"memory": 16, "part_size": 1}
 
 
@@ -40,9 +44,15 @@ def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple
     from ..runtime.runner import option_actions  # Not at the top: only now is Beam needed.
 
     actions = option_actions(with_dask=any(flag.startswith("--dask_") for flag in flags))
+    has_job_server = _has_job_server(args[: len(flags)])
     others, taken, waiting = [], [], iter(enumerate(args))
     for place, argument in waiting:
-        if place >= len(flags) or flags[place] in ours or flags[place] not in actions:
+        is_unknown = place < len(flags) and flags[place] not in ours and flags[place] not in actions
+        if is_unknown and has_job_server and argument.startswith("--") and not _is_slip(flags[place], ours):
+            has_value = "=" not in argument and place + 1 < len(flags) and not args[place + 1].startswith("-")
+            taken.append(_joined(argument, next(waiting)[1]) if has_value else argument)
+            continue
+        if place >= len(flags) or flags[place] not in actions.keys() - ours:
             others.append(argument)
             continue
         action = actions[flags[place]]
@@ -57,6 +67,23 @@ def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple
             raise click.UsageError(f"Beam's option {flags[place]} cannot be {value!r}.")
         taken.append(argument)
     return others, taken
+
+
+def _has_job_server(args: list[str]) -> bool:
+    """Such a runner has further options, which only its job server knows."""
+    named = re.findall(r"(?:^| )--runner[ =](\S+)", " ".join(args))
+    return bool(named) and not is_local(named[-1]) and "dask" not in named[-1].lower()
+
+
+def _is_slip(flag: str, ours: set[str]) -> bool:
+    return bool(get_close_matches(flag, ours, cutoff=_LIKENESS_OF_A_SLIP))
+
+
+def _joined(flag: str, value: str) -> str:
+    """The flag may be a switch, and what follows it an input."""
+    if is_remote(value) or glob.glob(value):  # noqa: PTH207
+        raise click.UsageError(f"If {value} is the value of {flag}, write {flag}={value}; if not, put {flag} last.")
+    return f"{flag}={value}"
 
 
 def _size(ctx: click.Context, parameter: click.Parameter, value: str | None) -> int | None:

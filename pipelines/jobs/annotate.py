@@ -1,10 +1,12 @@
 """The annotate job: from dumps to a folder of annotated files."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
+from itertools import groupby, islice
 from os import fspath
 from pathlib import PurePosixPath
 from typing import Any, Unpack
@@ -25,12 +27,13 @@ from pwsd.formats.readers import without_suffixes
 from pwsd.model.model import is_bundled
 
 from ..runtime.options import RunOptions
-from ..runtime.pieces import Piece, is_parquet
-from ..runtime.reading import Report, by_input, parsed, read_records
+from ..runtime.pieces import Piece, is_parquet, part_suffix
+from ..runtime.reading import Report, parsed, read_records
 from ..runtime.run import Run, reported_run
 from ..runtime.steps import report_progress
 from ..runtime.summary import Summary
 from .results import EarlierResults
+from .unchanged import Outcome, checksum_of, seal_of, unchanged_outcome
 
 _SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt"}
 
@@ -57,21 +60,40 @@ def annotate_files(
 
 
 def _annotate(run: Run, job: _Job) -> Summary:
-    writing, pieces = job.writing, run.pieces(run.inputs)
+    writing, way = job.writing, repr((job.fingerprint, job.writing, run.reading))
     earlier = EarlierResults(run.output, run.inputs, writing.delete)
+
+    def unchanged(found: Input) -> Outcome | None:
+        return None if writing.force else unchanged_outcome(found, way, earlier.note_of(found), run.output)
+
+    with ThreadPoolExecutor(run.options.workers) as threads:
+        kept = {found: one for found, one in zip(run.inputs, threads.map(unchanged, run.inputs), strict=True) if one}
+    # The columns of Parquet are known only when all the pieces are.
+    ahead = None if writing.format == "parquet" else partial(_write_parts, run, job)
+    pieces = run.pieces([found for found in run.inputs if found not in kept], ahead)
+    layouts = {found: (len(one.parts), one.format) for found, one in kept.items()}
     if earlier.keeps_any:  # Better to learn it now than after the work.
-        earlier.check_unused(_output_names(pieces, [_output_format(piece, writing) for piece in pieces], writing))
-    shapes = _json_shapes(run, pieces) if writing.format == "parquet" else {}
+        layouts |= {piece.input: (piece.count, _output_format(piece, writing)) for piece in pieces}
+        earlier.check_unused(_output_names(layouts, writing))
+    outcomes = dict(kept)
+    for found, group in groupby(zip(pieces, _write_parts(run, job, pieces), strict=True), lambda pair: pair[0].input):
+        own, written = zip(*group, strict=True)
+        outcomes[found] = Outcome.of_parts([*map(_part_path, own)], written)
+    outcomes = {found: outcomes[found] for found in run.inputs}
+    names = _output_names({found: (len(one.parts), one.format) for found, one in outcomes.items()}, writing)
+    files = {name: path for found, one in outcomes.items() for name, path in zip(names[found], one.parts, strict=True)}
+    counts = sum((one.annotations for one in outcomes.values()), Counter[str]())
+    reports = run.checked([one.report for one in outcomes.values()])
+    notes = {found: one.note(found, way, names[found]) for found, one in outcomes.items()}
+    succession = earlier.succession(names, reports, notes, len(kept))
+    return run.publish(files, reports, {"jobs": job.names, "annotations": dict(counts)}, succession)
+
+
+def _write_parts(run: Run, job: _Job, pieces: Sequence[Piece]) -> list[dict[str, Any]]:
+    shapes = _json_shapes(run, pieces) if job.writing.format == "parquet" else {}
     parts = [_Part(piece.key, piece.size, piece, shapes.get(piece.input.name)) for piece in pieces]
     has_markup = any(markup_of(piece.input.path, piece.options.markup) != NONE for piece in pieces)
-    results = run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil or has_markup)
-    names = _output_names(pieces, [result["format"] for result in results], writing)
-    files = {name: _part_path(piece) for (_, name), piece in zip(names, pieces, strict=True)}
-    counts = sum((Counter(result["annotations"]) for result in results), Counter[str]())
-    reports = run.checked(by_input(Report(**result["report"]) for result in results))
-    return run.publish(
-        files, reports, {"jobs": job.names, "annotations": dict(counts)}, earlier.succession(names, reports)
-    )
+    return run.steps("Annotating", partial(_write_part, job), parts, job.holds_gil or has_markup)
 
 
 @dataclass(frozen=True)
@@ -123,7 +145,7 @@ def _part_path(piece: Piece) -> str:
 
 def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
     piece, annotator, writing = part.piece, job.annotator, job.writing
-    report, counts = Report(piece.input.name), Counter[str]()
+    report, counts = Report(piece.input.name, "" if piece.number else checksum_of(piece.input)), Counter[str]()
 
     def annotated() -> Generator[Annotated]:
         for records in read_records(piece, report):
@@ -143,7 +165,8 @@ def _write_part(job: _Job, part: _Part) -> dict[str, Any]:
     )
     with closing(annotated()) as blocks:
         writer(output_format).write(_part_path(piece), blocks, layout)
-    return {"format": output_format, "annotations": counts, "report": asdict(report)}
+    seals = {path: seal_of(path) for path in (_part_path(piece), *report.reject_files.values())}
+    return {"format": output_format, "annotations": counts, "report": asdict(report), "seals": seals}
 
 
 def _output_format(piece: Piece, writing: WriteOptions) -> str:
@@ -173,23 +196,27 @@ def _shape_of(piece: Piece) -> Shape:
     return shape
 
 
-def _output_names(pieces: Sequence[Piece], formats: Sequence[str], writing: WriteOptions) -> list[tuple[Input, str]]:
-    """Each input's own name with the new suffix. Where two would then be alike, they keep their old suffixes too."""
+def _output_names(layouts: Mapping[Input, tuple[int, str]], writing: WriteOptions) -> dict[Input, list[str]]:
+    """Name each input's parts, from their number and format: by its own name with the new suffix.
 
-    def name(stem: str, piece: Piece, output_format: str) -> str:
+    Where two would then be alike, they keep their old suffixes too.
+    """
+
+    def name(stem: str, found: Input, number: int) -> str:
+        count, output_format = layouts[found]
         packed = f".{writing.compression}" if writing.compression and output_format != "parquet" else ""
-        return stem + piece.part_suffix + _SUFFIXES[output_format] + packed
+        return stem + part_suffix(number, count) + _SUFFIXES[output_format] + packed
 
-    outputs = list(zip(pieces, formats, strict=True))
-    short = [name(without_suffixes(piece.input.name), piece, kind) for piece, kind in outputs]
-    crowded = {pieces[at].input.name for at in _clashing(short)}
+    parts = [(found, number) for found, (count, _) in layouts.items() for number in range(count)]
+    short = [name(without_suffixes(found.name), found, number) for found, number in parts]
+    crowded = {parts[at][0] for at in _clashing(short)}
     names = [
-        name(piece.input.name, piece, kind) if piece.input.name in crowded else short[at]
-        for at, (piece, kind) in enumerate(outputs)
+        name(found.name, found, number) if found in crowded else short[at] for at, (found, number) in enumerate(parts)
     ]
     for at in _clashing(names):
-        raise InputError(f"{pieces[at].input.path} and another input would both be written as {names[at]}; rename one.")
-    return [(piece.input, name) for piece, name in zip(pieces, names, strict=True)]
+        raise InputError(f"{parts[at][0].path} and another input would both be written as {names[at]}; rename one.")
+    remaining = iter(names)
+    return {found: list(islice(remaining, count)) for found, (count, _) in layouts.items()}
 
 
 def _clashing(names: Sequence[str]) -> list[int]:

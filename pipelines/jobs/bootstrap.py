@@ -49,8 +49,8 @@ def bootstrap_model(run: Run, task: Task, arguments: Sequence[str], growing: Gro
     teacher = None if growing.teacher is None else Teacher.named(growing.teacher)
     key = repr((task.definition.stored(), seed_files, teacher))
     with run.started(arguments, key, [growing.review] if growing.review else []):
-        pieces = run.pieces(run.inputs)
-        samples = run.steps("Sampling", partial(_sample_piece, sampler), pieces)
+        sample_pieces = partial(run.steps, "Sampling", partial(_sample_piece, sampler))
+        samples = sample_pieces(pieces := run.pieces(run.inputs, sample_pieces))
         reports = run.reports(pieces)
         sample = sampler.merged(Sample.from_bytes(read_bytes(path)) for path in samples if path)
         bootstrap = Bootstrap(task, seeds, sampler, sample)

@@ -145,8 +145,8 @@ def _warn_of_repeats(base: Model, reports: Sequence[Report]) -> None:
 
 
 def _count(run: Run, definition: Definition, inputs: Sequence[Input]) -> dict[Input, Counted]:
-    pieces = run.pieces(inputs)
-    results = run.steps("Counting", partial(_count_piece, definition, run.options.step_memory), pieces)
+    count = partial(run.steps, "Counting", partial(_count_piece, definition, run.options.step_memory))
+    results = count(pieces := run.pieces(inputs, count))
     counted = {found: Counted(report, []) for found, report in zip(inputs, run.reports(pieces), strict=True)}
     for piece, result in zip(pieces, results, strict=True):
         counted[piece.input].pieces.append((_prefix(piece), result))

@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.files import is_remote, names_under
@@ -14,6 +14,7 @@ from pwsd.formats.readers import without_suffixes
 from ..runtime.publishing import Succession, earlier_summary
 from ..runtime.reading import Report
 from ..runtime.summary import SUMMARY_NAME
+from .unchanged import Note
 
 _WRITTEN_NAME = re.compile(
     r"_rejects/(?P<input>.+?)(-\d{5,})?\.(rejected|reasons\.jsonl)|(?P<stem>.+)\.(jsonl|parquet|txt)(\.\w+)?"
@@ -27,6 +28,7 @@ class Result(TypedDict):
     input: str | None  # None where the summary that listed the files did not tell.
     records: int
     files: list[str]
+    made: NotRequired[Note]
 
 
 class EarlierResults:
@@ -42,6 +44,8 @@ class EarlierResults:
         self._of_input: dict[Input, list[Result]] = {}
         self._kept: list[Result] = []
         for result in _still_there(_results_in(summary.get("results", []), summary.get("files", [])), output):
+            if summary["status"] != "done":  # It was stopped while it replaced the objects in a store.
+                result.pop("made", None)
             if found := self._input_of(result):
                 self._of_input.setdefault(found, []).append(result)
             elif not delete and not self._was_in_archive(result):
@@ -51,11 +55,14 @@ class EarlierResults:
     def keeps_any(self) -> bool:
         return bool(self._kept)
 
-    def check_unused(self, names: Iterable[tuple[Input, str]]) -> None:
+    def note_of(self, found: Input) -> Note | None:
+        return next((result.get("made") for result in self._of_input.get(found, ())), None)
+
+    def check_unused(self, names: Mapping[Input, Sequence[str]]) -> None:
         """Refuse a name that another input's result has, as a file or as a folder."""
         files = {name: result for result in self._kept for name in result["files"]}
         taken = {folder: result for name, result in files.items() for folder in _folders_of(name)} | files
-        for found, name in names:
+        for found, name in ((found, name) for found, own in names.items() for name in own):
             if other := taken.get(name) or next(filter(None, map(files.get, _folders_of(name))), None):
                 raise UsageError(
                     f"{found.path} would be written as {self._output}/{name}, in place of the result of "
@@ -63,12 +70,14 @@ class EarlierResults:
                     "or give --delete to drop all earlier results."
                 )
 
-    def succession(self, written: Sequence[tuple[Input, str]], reports: Sequence[Report]) -> Succession:
+    def succession(
+        self, written: Mapping[Input, list[str]], reports: Sequence[Report], notes: Mapping[Input, Note], unchanged: int
+    ) -> Succession:
         """`written` has the names of the new files, and `reports` one report for each input."""
-        files = {found: list(report.reject_files) for found, report in zip(self._inputs, reports, strict=True)}
-        for found, name in written:
-            files[found].append(name)
-        self.check_unused((found, name) for found, names in files.items() for name in names)
+        files = {
+            found: [*report.reject_files, *written[found]] for found, report in zip(self._inputs, reports, strict=True)
+        }
+        self.check_unused(files)
         results = list(self._kept)
         predecessors: dict[str, frozenset[str]] = {}
         guards = not self._delete and not all(report.is_empty for report in reports)  # That fails in any case.
@@ -80,9 +89,11 @@ class EarlierResults:
                     "check what made the input, or give --delete to drop the earlier result."
                 )
             predecessors |= dict.fromkeys(names, frozenset(name for result in earlier for name in result["files"]))
-            results.append(Result(input=found.path, records=report.records - report.blank_lines, files=sorted(names)))
+            records = report.records - report.blank_lines
+            results.append(Result(input=found.path, records=records, files=sorted(names), made=notes[found]))
         kept = {name for result in self._kept for name in result["files"]}
-        return Succession(kept, predecessors, {"kept": len({*map(_owner, self._kept)}), "results": results})
+        told = {"unchanged": unchanged, "kept": len({*map(_owner, self._kept)}), "results": results}
+        return Succession(kept, predecessors, told)
 
     def _input_of(self, result: Result) -> Input | None:
         """An input is the same under another name for its file, or after it has moved along with the output."""

@@ -1,20 +1,22 @@
 """Pieces: the shares of the inputs that workers take. Where they are cut depends on the input alone."""
 
 import io
+import json
 import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import Any, BinaryIO
 
 from pwsd.errors import InputError
 from pwsd.formats.checksums import digest
-from pwsd.formats.files import create, decompressed, open_raw, split_compression
+from pwsd.formats.files import create, exists, open_raw, read_bytes, split_compression, write_bytes
 from pwsd.formats.grouping import up_to
 from pwsd.formats.inputs import Input
 from pwsd.formats.options import PART_BYTES, ReadOptions
+from pwsd.formats.packing import decompressed
 from pwsd.formats.readers import LINE_FORMATS, format_by_name, reader, recognize
 from pwsd.formats.readers.base import Block, Source
 from pwsd.text.context import context_after
@@ -54,7 +56,7 @@ class Piece:
 
     @property
     def part_suffix(self) -> str:
-        return f"-{self.number:0{max(5, len(str(self.count)))}}" if self.count > 1 else ""
+        return part_suffix(self.number, self.count)
 
     @property
     def is_large(self) -> bool:
@@ -68,6 +70,14 @@ class Piece:
     def _copy(self) -> str:
         return f"{self.work}/blocks/{self.key}"
 
+    @property
+    def _ready(self) -> str:
+        return f"{self.work}/done/cuts/{self.key}"
+
+
+def part_suffix(number: int, count: int) -> str:
+    return f"-{number:0{max(5, len(str(count)))}}" if count > 1 else ""
+
 
 def whole_piece(found: Input, options: ReadOptions, limit: RejectLimit, work: str) -> Piece:
     compression = split_compression(found.path)[1]
@@ -78,14 +88,16 @@ def whole_piece(found: Input, options: ReadOptions, limit: RejectLimit, work: st
     return Piece(found, options, limit, work, int(found.size * packing))
 
 
-def cut(whole: Piece) -> list[dict[str, Any]]:
+def cut(threads: int, whole: Piece) -> list[dict[str, Any]]:
     """Pass over a large input once, and return the fields of its pieces, for `pieces_of`."""
-    source, cuts = whole.source, []
-    with source.open() as file:
+    source, cuts = whole.source, list[dict[str, Any]]()
+    with source.open(threads) as file:
         kind, stream = recognize(file, source)
         in_place = kind in LINE_FORMATS and stream.seekable()
         offset, blocks = stream.tell() if in_place else 0, _until_aborted(_blocks(kind, stream, source))
         for number, first in enumerate(blocks):
+            if cuts and not in_place:  # Only now is it known that the one before is not the only piece.
+                write_bytes(f"{whole._ready}/{number - 1}", json.dumps(cuts[-1]).encode())
             taken = up_to(chain([first], blocks), lambda block: block.size, _piece_bytes(whole.options, kind))
             sizes = [block.size for block in taken] if in_place else _copy(taken, replace(whole, number=number))
             start = (offset, first.lines[0], first.context.decode()) if in_place else None
@@ -96,6 +108,14 @@ def cut(whole: Piece) -> list[dict[str, Any]]:
 
 def pieces_of(whole: Piece, cuts: Sequence[dict[str, Any]]) -> list[Piece]:
     return [replace(whole, number=at, count=len(cuts), **fields) for at, fields in enumerate(cuts)] or [whole]
+
+
+def ready_pieces(whole: Piece, first: int) -> Iterator[Piece]:
+    """Yield the pieces that `cut` has copied so far, from a number on. Their `count` only tells that more follow."""
+    for number in count(first):
+        if not exists(path := f"{whole._ready}/{number}"):
+            return
+        yield replace(whole, number=number, count=number + 2, **json.loads(read_bytes(path)))
 
 
 def read_blocks(piece: Piece) -> Iterator[tuple[str, Block]]:

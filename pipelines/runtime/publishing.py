@@ -25,6 +25,7 @@ from pwsd.formats.files import (
     remove,
     write_bytes,
 )
+from pwsd.formats.inputs import is_within
 from pwsd.formats.schema import read_schema
 from pwsd.model.manifest import MANIFEST_NAME, listed_files
 from pwsd.system.access import copy_access, most_private, shut_out_as
@@ -236,8 +237,11 @@ def _publish_objects(
     """
     claim = {"format": SUMMARY_FORMAT, "command": command, "status": "publishing", "files": sorted(replaced | {*files})}
     write_bytes(f"{output}/{SUMMARY_NAME}", json.dumps(claim | (succession.summary if succession else {})).encode())
-    for name in sorted(files.keys() - {SUMMARY_NAME}, key=lambda name: name == MANIFEST_NAME):
-        _copy(files[name], f"{output}/{name}")
+    # An unchanged result that gets another name goes first, since a new one may take its old name.
+    is_new = {name: not (isinstance(source, str) and is_within(source, output)) for name, source in files.items()}
+    for name in sorted(files.keys() - {SUMMARY_NAME}, key=lambda name: (is_new[name], name == MANIFEST_NAME)):
+        if files[name] != f"{output}/{name}":
+            _copy(files[name], f"{output}/{name}")
     for name in replaced - files.keys():
         remove(f"{output}/{name}")
     _copy(files[SUMMARY_NAME], f"{output}/{SUMMARY_NAME}")

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from pwsd.system.access import copy_access
 from pwsd.system.disk import user_cache
 
 from .options import RunOptions
-from .pieces import Piece, cut, pieces_of, whole_piece
+from .pieces import Piece, cut, pieces_of, ready_pieces, whole_piece
 from .publishing import NO_ROOM, Files, Succession, beside, check_replaceable, locked, publish_folder
 from .reading import Report, by_input, report_path
 from .steps import Item, read_json_files, run_steps
@@ -40,7 +41,8 @@ class Run:
         self._summary_places = [summary_place(options.summary, self.output)] if options.summary else []
         self._begun, self._clock = new_summary(command, self.output), time.monotonic()
         self._reports: Sequence[Report] = ()
-        self._resumed = 0
+        self._done: set[tuple[str, str]] = set()  # Items, by their step's label and their key.
+        self._resumed: set[tuple[str, str]] = set()
         self._is_published = False
 
     @contextmanager
@@ -79,11 +81,32 @@ class Run:
     def whole(self, found: Input) -> Piece:
         return whole_piece(found, self.reading, self.options.max_rejects, self.work)
 
-    def pieces(self, inputs: Sequence[Input]) -> list[Piece]:
-        """Return the pieces of some of the inputs, in order."""
+    def pieces(self, inputs: Sequence[Input], ahead: Callable[[list[Piece]], object] | None = None) -> list[Piece]:
+        """Return the pieces of some of the inputs, in order.
+
+        While a large input is unpacked, `ahead` may get its first pieces. It is to run the step that they meet next.
+        """
         wholes = list(map(self.whole, inputs))
         large = [piece for piece in wholes if piece.is_large]
-        cuts, _ = run_steps("Cutting", cut, large, self.work, self.options, _are_parsed_in_python(large))
+        given = dict.fromkeys(large, 0)
+
+        def meanwhile() -> None:
+            ready = {whole: list(ready_pieces(whole, first)) for whole, first in given.items()}
+            if ahead and (pieces := [piece for some in ready.values() for piece in some]):
+                given.update({whole: given[whole] + len(some) for whole, some in ready.items()})
+                ahead(pieces)
+
+        threads = max(self.options.workers // max(len(large), 1), 1)
+        has_idle_workers = self.options.runner is None and len(large) < self.options.workers
+        cuts, _ = run_steps(
+            "Cutting",
+            partial(cut, threads),
+            large,
+            self.work,
+            self.options,
+            _are_parsed_in_python(large),
+            meanwhile if has_idle_workers else None,
+        )
         cuts_of = dict(zip(large, cuts, strict=True))
         return [piece for whole in wholes for piece in pieces_of(whole, cuts_of.get(whole, ()))]
 
@@ -102,7 +125,8 @@ class Run:
         )
         holds_gil |= len(items) >= _ITEMS_WORTH_PROCESSES
         results, resumed = run_steps(label, function, items, self.work, self.options, holds_gil and not threads_only)
-        self._resumed += resumed
+        self._resumed |= {(label, key) for key in resumed} - self._done
+        self._done |= {(label, item.key) for item in items}
         return results
 
     def reports(self, pieces: Sequence[Piece]) -> list[Report]:
@@ -178,7 +202,7 @@ class Run:
                 for report in self._reports
                 if report.rejects
             ],
-            "resumed": self._resumed,
+            "resumed": len(self._resumed),
         }
 
 

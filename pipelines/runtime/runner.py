@@ -1,8 +1,9 @@
 """The Beam pipeline behind every step, and Beam's own options."""
 
 import argparse
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -15,23 +16,39 @@ PipelineOptions = beam.options.pipeline_options.PipelineOptions
 _DASK_MODULE = "apache_beam.runners.dask.dask_runner"
 
 
-def run_pipeline(label: str, function: Callable[[bytes], None], bundles: Sequence[bytes], options: RunOptions) -> None:
-    """Call the function for each bundle. The pipeline is a straight line, which is all that Dask's runner can run."""
+def started_pipeline(
+    label: str, function: Callable[[bytes], None], bundles: Sequence[bytes], options: RunOptions
+) -> Callable[[], None]:
+    """Have the function called for each bundle. Return a call that ends when all are done, for any thread to make.
+
+    The pipeline is a straight line, which is all that Dask's runner can run. A cluster's job is submitted from this
+    thread, since Beam sets a signal handler when it starts a job server for Flink or Spark.
+    """
     with without_stray_warnings():
         pipeline = _local_pipeline(options, len(bundles)) if options.runner is None else _cluster_pipeline(options)
         _ = pipeline | "List the bundles" >> beam.Create(bundles) | label >> beam.Map(function)
-        try:
-            result = pipeline.run()
-            try:
-                result.wait_until_finish()
-            finally:
-                if client := getattr(result, "client", None):  # Dask's runner leaves its client open.
-                    client.close()
-        except Exception as error:
-            if options.runner is None:
-                raise
-            cause = str(error).strip().rpartition("\n")[2].rstrip(".")
-            raise PwsdError(f"{options.runner} failed ({cause}); the same command resumes.") from error
+    if options.runner is None:
+        return without_stray_warnings()(lambda: pipeline.run().wait_until_finish())
+    with _explained(options.runner):
+        return _explained(options.runner)(partial(_wait_for, pipeline.run()))
+
+
+def _wait_for(result: Any) -> None:
+    try:
+        result.wait_until_finish()
+    finally:
+        if client := getattr(result, "client", None):  # Dask's runner leaves its client open.
+            client.close()
+
+
+@contextmanager
+def _explained(runner: str) -> Iterator[None]:
+    try:
+        with without_stray_warnings():
+            yield
+    except Exception as error:
+        cause = str(error).strip().rpartition("\n")[2].rstrip(".") or type(error).__name__
+        raise PwsdError(f"{runner} failed ({cause}); the same command resumes.") from error
 
 
 def option_actions(with_dask: bool) -> dict[str, argparse.Action]:

@@ -109,19 +109,21 @@ def run_steps[AnyItem: Item](
     work: str,
     options: RunOptions,
     holds_gil: bool = False,
-) -> tuple[list[Any], int]:
-    """Return each item's result, which must be JSON, and how many of them an earlier run had left.
+    meanwhile: Callable[[], None] | None = None,
+) -> tuple[list[Any], set[str]]:
+    """Return each item's result, which must be JSON, and the keys of those that were done before.
 
     The function and the items must pickle. `holds_gil` gives local workers processes, if the memory allows.
+    `meanwhile` is called again and again until they are done, and may run other steps.
     """
     name = re.sub(r"\W+", "-", label.lower())
-    step = _Step(function, f"{work}/done/{name}", f"{work}/running/{uuid.uuid4().hex}", is_watched())
+    step = _Step(function, f"{work}/done/{name}", f"{work}/running/{name}/{uuid.uuid4().hex}", is_watched())
     finished = set(names_in(step.markers))
     if waiting := [item for item in items if item.key not in finished]:
-        remove(f"{work}/running")  # A killed run may have left workers on a cluster.
+        remove(f"{work}/running/{name}")  # A killed run may have left workers on a cluster.
         write_bytes(step.running, b"")
-        _run(label, step, waiting, options, holds_gil)
-    return read_json_files([f"{step.markers}/{item.key}" for item in items]), len(items) - len(waiting)
+        _run(label, step, waiting, options, holds_gil, meanwhile)
+    return read_json_files([f"{step.markers}/{item.key}" for item in items]), finished & {item.key for item in items}
 
 
 def stop_if_aborted() -> None:
@@ -149,24 +151,34 @@ def read_json_files(paths: Sequence[str]) -> list[Any]:
         return [json.loads(content) for content in contents]
 
 
-def _run(label: str, step: _Step, items: Sequence[Item], options: RunOptions, holds_gil: bool) -> None:
+def _run(
+    label: str,
+    step: _Step,
+    items: Sequence[Item],
+    options: RunOptions,
+    holds_gil: bool,
+    meanwhile: Callable[[], None] | None,
+) -> None:
     bundles, local = _bundles(items, options), _LocalStep()
     sizes = {item.key: item.size for item in items}
     with ExitStack() as stack:
         if holds_gil and options.runner is None and len(bundles) > 1 and options.worker_memory >= _MEMORY_FOR_A_PROCESS:
             local.processes = stack.enter_context(closing(Processes(len(bundles))))
-        from .runner import run_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
+        from .runner import started_pipeline  # Not at the top: a run with nothing left to do needs no Beam.
 
         _LOCAL_STEPS[step.running] = local
         stack.callback(_LOCAL_STEPS.pop, step.running)
         show = stack.enter_context(progress_bar(label, sum(sizes.values())))
-        pipeline = _Background(partial(run_pipeline, label, step.run_bundle, bundles, options))
+        stack.callback(remove, step.running)
+        pipeline = _Background(started_pipeline(label, step.run_bundle, bundles, options))
         if options.runner is None:  # A cluster may never answer, and its workers stop by themselves.
             stack.callback(pipeline.wait, None)
-        stack.callback(remove, step.running)  # On Ctrl-C, before waiting for the workers.
+            stack.callback(remove, step.running)  # On Ctrl-C, before waiting for the workers.
         while not pipeline.wait(_SECONDS_BETWEEN_LOOKS * (1 + len(items) / 2000)):
             if show:
                 show(step.bytes_done(sizes))
+            if meanwhile:
+                meanwhile()
     if local.errors:
         raise local.errors[0]
     with suppress(FileNotFoundError):

@@ -83,6 +83,10 @@ def closing_lines(summary: Summary) -> list[str]:
     megabytes, seconds = summary["text_bytes"] / 1e6, summary["seconds"]
     read = f"{counted(summary['records'], 'record')} ({megabytes:,.1f} MB of text)"
     lines = [f"Wrote {summary['output']} from {read} in {counted(summary['inputs'], 'file')}, in {seconds:,.1f} s."]
+    if summary.get("unchanged"):
+        lines.append(
+            f"Kept the results of {counted(summary['unchanged'], 'unchanged input')}; --force makes them again."
+        )
     if summary.get("kept"):
         lines.append(f"Kept the earlier results of {counted(summary['kept'], 'other input')}; --delete removes them.")
     if "sampled" in (details := summary["details"]):

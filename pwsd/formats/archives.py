@@ -13,8 +13,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pwsd.errors import InputError
-from pwsd.formats.files import decompressed, open_input
+from pwsd.formats.files import open_input
 from pwsd.formats.inputs import is_hidden
+from pwsd.formats.packing import decompressed
 
 _SUFFIX = re.compile(r"\.(zip|tar(\.(gz|gzip|bz2|xz|zst|zstd))?|t(?P<short>gz|bz2|xz|zst))$", re.IGNORECASE)
 _MOST_MEMBERS = 1_000_000

@@ -1,23 +1,18 @@
 """The one way to files: local paths and fsspec URLs, compressed or not, as the name says."""
 
-import bz2
-import gzip
 import hashlib
 import io
-import lzma
 import os
 import shutil
 import stat
 import tempfile
-import zlib
-from collections.abc import Callable, Iterator, Sequence
-from compression import zstd
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from pwsd.errors import InputError, UsageError
+from pwsd.formats.packing import compressor, decompressed
 from pwsd.system.disk import create_local
 
 if TYPE_CHECKING:
@@ -25,13 +20,8 @@ if TYPE_CHECKING:
 
 COMPRESSIONS = ("gz", "bz2", "xz", "zst")
 PARQUET_START = b"PAR1"
-_LONGEST_ZSTD_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}  # As `zstd --long=31` writes.
-_DECOMPRESSORS: dict[str, Any] = {
-    "bz2": bz2.BZ2Decompressor,
-    "xz": partial(lzma.LZMADecompressor, memlimit=1 << 31),
-    "zst": partial(zstd.ZstdDecompressor, options=_LONGEST_ZSTD_WINDOW),
-}
 _CHUNK_BYTES = 1 << 16
+_SAME_SCHEMES = {"s3a": "s3", "gcs": "gs"}
 
 AnyPath = str | os.PathLike[str]
 
@@ -47,6 +37,8 @@ def is_remote(path: str | Path) -> bool:
 def absolute(path: str | Path) -> str:
     """Return the one spelling of a path, which means the same in another process."""
     path = str(path).removeprefix("file://")
+    if (scheme := path.partition("://")[0]) in _SAME_SCHEMES and is_remote(path):
+        path = _SAME_SCHEMES[scheme] + path.removeprefix(scheme)
     return path.rstrip("/") if is_remote(path) else os.path.abspath(path)  # noqa: PTH100 (it keeps links as named)
 
 
@@ -58,10 +50,14 @@ def file_system(path: str | Path) -> AbstractFileSystem:
         # Other processes write to the same folders, so a remembered listing would be stale.
         return fsspec.filesystem(protocol, use_listings_cache=False)
     except ImportError as error:
-        remedy = 'install the extra with pip install "pwsd[s3]"' if protocol == "s3" else str(error).rstrip(".")
+        extra = _SAME_SCHEMES.get(protocol, protocol)
+        has_extra = extra in _SAME_SCHEMES.values()
+        remedy = f'install the extra with pip install "pwsd[{extra}]"' if has_extra else str(error).rstrip(".")
         raise UsageError(f"{path} needs a package that is missing: {remedy}.") from None
     except ValueError:
-        raise UsageError(f"{path} starts with the unknown scheme {protocol}://; give a path or an s3:// URL.") from None
+        raise UsageError(
+            f"{path} starts with the unknown scheme {protocol}://; give a path, or an s3:// or gs:// URL."
+        ) from None
 
 
 def split_compression(path: str | Path) -> tuple[str, str | None]:
@@ -93,7 +89,7 @@ def file_checksum(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def open_input(path: str | Path, copy: str | None = None) -> io.BufferedReader:
+def open_input(path: str | Path, copy: str | None = None, threads: int = 1) -> io.BufferedReader:
     """Open a user's file, or a copy of it, decompressing by its name. A missing or damaged one raises `InputError`."""
     try:
         raw = open_raw(copy or path)
@@ -103,7 +99,7 @@ def open_input(path: str | Path, copy: str | None = None) -> io.BufferedReader:
     # In a name such as a.parquet.gzip, the suffix tells how the pages within are compressed.
     if not compression or raw.peek(len(PARQUET_START)).startswith(PARQUET_START):
         return raw
-    return decompressed(raw, compression, str(path))
+    return decompressed(raw, compression, str(path), threads)
 
 
 def read_input(path: str | Path) -> bytes:
@@ -118,10 +114,6 @@ def unreadable(path: str | Path, error: OSError) -> InputError:
     return InputError(f"{path} cannot be read: {error.strerror or error}.")
 
 
-def decompressed(raw: BinaryIO, compression: str, name: str) -> io.BufferedReader:
-    return io.BufferedReader(_Decompressed(raw, compression, name), _CHUNK_BYTES)
-
-
 @contextmanager
 def create(path: str | Path, compression: str | None = None) -> Iterator[BinaryIO]:
     """Write a file, and its folders. It appears under its name only when whole."""
@@ -129,7 +121,7 @@ def create(path: str | Path, compression: str | None = None) -> Iterator[BinaryI
         if compression is None:
             yield file
         else:
-            with _compressor(file, compression) as packed:
+            with compressor(file, compression) as packed:
                 yield packed
 
 
@@ -185,61 +177,3 @@ def _create_remote(path: str) -> Iterator[BinaryIO]:
         with Path(folder, "upload").open("wb") as file:
             yield file
         file_system(path).put_file(file.name, path)
-
-
-def _compressor(file: BinaryIO, compression: str) -> Any:
-    """The same bytes in give the same bytes out: no time or name is stored."""
-    if compression == "zst":
-        return zstd.ZstdFile(file, "wb", options={zstd.CompressionParameter.checksum_flag: True})
-    if compression == "gz":
-        return gzip.GzipFile("", "wb", 3, file, mtime=0)
-    return bz2.BZ2File(file, "wb") if compression == "bz2" else lzma.LZMAFile(file, "wb", preset=1)
-
-
-class _Decompressed(io.RawIOBase):
-    """All members of a compressed file. Python's bz2 and xz files would stop in silence at a damaged later one."""
-
-    def __init__(self, raw: BinaryIO, compression: str, name: str) -> None:
-        self._raw, self._compression, self._name = raw, compression, name
-        self._stream: Any = (
-            gzip.GzipFile(fileobj=raw) if compression == "gz" else _Members(raw, _DECOMPRESSORS[compression])
-        )
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            size = self._stream.readinto(buffer)
-            if not size and self._raw.seekable() and not self._raw.tell():
-                raise EOFError("it is empty")
-        except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
-            truncated = isinstance(error, EOFError)
-            cause = "is truncated" if truncated else f"is truncated, damaged or no .{self._compression} file ({error})"
-            raise InputError(f"{self._name} {cause}; download or copy it again.") from None
-        return size
-
-    def close(self) -> None:
-        self._raw.close()
-        super().close()
-
-
-class _Members:
-    def __init__(self, raw: BinaryIO, decompressor: Callable[[], Any]) -> None:
-        self._raw, self._decompressor = raw, decompressor
-        self._member = decompressor()
-
-    def readinto(self, buffer: Any) -> int:
-        while True:
-            packed = b""
-            if self._member.eof:
-                packed = self._member.unused_data
-                while not (packed := packed.lstrip(b"\0")):  # Zeros may pad a member.
-                    if not (packed := self._raw.read(_CHUNK_BYTES)):
-                        return 0
-                self._member = self._decompressor()
-            elif self._member.needs_input and not (packed := self._raw.read(_CHUNK_BYTES)):
-                raise EOFError
-            if data := self._member.decompress(packed, len(buffer)):
-                buffer[: len(data)] = data
-                return len(data)

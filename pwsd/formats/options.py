@@ -62,6 +62,7 @@ class WriteOptions:
     compression: str | None = None
     field_prefix: str = ""
     delete: bool = field(default=False, repr=False)  # Remove the results of inputs that this run does not have.
+    force: bool = field(default=False, repr=False)  # Make every result again, though nothing has changed.
 
     def __post_init__(self) -> None:
         _check_choice("output format", self.format, OUTPUT_FORMATS)

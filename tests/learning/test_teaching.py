@@ -43,16 +43,19 @@ def sheet_rows(path):
 
 @needs_teacher
 def test_a_teacher_brings_words_that_no_seed_has(tmp_path):
-    def chances_of_right(model):
-        found = [(pwsd.tag(f"{word}, bass", model=model)[0], label) for label, words in CLUES.items() for word in words]
-        return [one["probability"] * (one["label"] == label) for one, label in found]
+    made_up = {"fish": ["zorp", "quib", "flurn"], "music": ["vimb", "skel", "drup"]}
+    raw = [f"{word} bass and {clue}" for label in CLUES for word in made_up[label] for clue in CLUES[label]]
+
+    def right(model):
+        return sum(
+            pwsd.tag(f"{word} bass", model=model)[0]["label"] == label for label in CLUES for word in made_up[label]
+        )
 
     build_model("senses", BASS, tmp_path / "alone")
-    build_model("senses", written(tmp_path / "raw.txt", RAW), tmp_path / "taught", seeds=[BASS], teacher=TEACHER)
-    alone, taught = chances_of_right(tmp_path / "alone"), chances_of_right(tmp_path / "taught")
-    assert all(taught) and np.mean(taught) > np.mean(alone) + 0.05
+    build_model("senses", written(tmp_path / "raw.txt", raw), tmp_path / "taught", seeds=[BASS], teacher=TEACHER)
+    assert right(tmp_path / "alone") < right(tmp_path / "taught") == 6
     teacher = Model.open(tmp_path / "taught").manifest["teacher"]
-    assert (teacher["name"], teacher["labels"]) == (TEACHER, "model-labelled") and teacher["sites"] > 100
+    assert (teacher["name"], teacher["labels"]) == (TEACHER, "model-labelled") and teacher["sites"] > 20
 
 
 @needs_teacher

@@ -72,10 +72,12 @@ def warm_up():
     """Beam's own threads must not start before the fork, so its pipeline is left out here."""
 
     def run_in_turn(label, function, bundles, options):
-        for bundle in bundles:
-            function(bundle)
+        return lambda: [*map(function, bundles)]
 
-    with tempfile.TemporaryDirectory() as folder, mock.patch("pwsd.pipelines.runtime.runner.run_pipeline", run_in_turn):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch("pwsd.pipelines.runtime.runner.started_pipeline", run_in_turn),
+    ):
         (text := Path(folder, "a.txt")).write_text("The dog saw a cat in 1984. The dog saw the cat.\n" * 5)
         for command in ["annotate", "--job", "speak", "--job", "tag"], ["build", "articles", "--scorer", "pwsd"]:
             with suppress(SystemExit):

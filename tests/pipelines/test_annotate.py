@@ -9,10 +9,21 @@ import pytest
 
 import pwsd
 from pwsd.errors import InputError, UsageError
-from pwsd.formats.files import COMPRESSIONS, read_input
+from pwsd.formats.files import COMPRESSIONS, names_in, read_input
 from pwsd.formats.schema import read_schema
-from pwsd.pipelines import ReadOptions, RejectLimit, RunOptions, WriteOptions, annotate_files
-from tests.pipelines.dumps import SENTENCES, as_jsonl, contents, prose, records_in, rows_in, summary_in, write
+from pwsd.pipelines import ReadOptions, RejectLimit, RunOptions, WriteOptions, annotate_files, build_model
+from pwsd.pipelines.runtime import pieces
+from tests.pipelines.dumps import (
+    SENTENCES,
+    as_jsonl,
+    contents,
+    prose,
+    records_in,
+    rows_in,
+    summary_in,
+    wait_until,
+    write,
+)
 
 JOBS = ["speak", "tag"]
 TEXTS = [*SENTENCES, "", "Two lines:\n\t3 lead pipes \\ 4 \x01 bass 🎸"]
@@ -217,3 +228,23 @@ class TestAfterABrokenRun:
 def test_text_output_needs_a_job_that_rewrites(dump, out):
     with pytest.raises(UsageError, match="no job here edits"):
         annotate_files(dump, out, "tag", writing=WriteOptions("text"))
+
+
+@pytest.mark.parametrize("command", ["annotate", "build"])
+def test_work_starts_while_a_large_input_is_unpacked(tmp_path, monkeypatch, command):
+    def run(name, workers):
+        options = {"reading": ReadOptions(part_bytes=1 << 20), "running": RunOptions.of(workers)}
+        if command == "build":
+            return build_model("articles", dump, tmp_path / name, scorer="pwsd", **options)
+        return annotate_files(dump, tmp_path / name, "speak", **options)
+
+    def copy_once_work_has_started(blocks, piece):
+        if piece.number == 2:
+            wait_until(lambda: names_in(f"{piece.work}/done/{'counting' if command == 'build' else 'annotating'}"))
+        return copy(blocks, piece)
+
+    dump, copy = write(tmp_path / "a.jsonl.gz", "broken\n" + as_jsonl(prose(30_000)), "gz"), pieces._copy
+    run("alone", 1)
+    monkeypatch.setattr(pieces, "_copy", copy_once_work_has_started)
+    assert run("out", 2)["resumed"] == 0
+    assert len(contents(tmp_path / "out")) > 4 and contents(tmp_path / "out") == contents(tmp_path / "alone")

@@ -129,3 +129,14 @@ def test_objects_of_the_users_are_never_replaced(tmp_path):
 def test_what_is_missing_fails_by_name(tmp_path, missing):
     with pytest.raises(InputError, match=missing.replace("*", r"\*")):
         annotate_files(missing, tmp_path / "out", "speak")
+
+
+def test_unchanged_objects_are_kept_under_either_scheme_and_may_change_their_names():
+    write("s3://dumps/night/a.txt", "Page 4")
+    write("s3://dumps/night/b.txt", "Page 5")
+    annotate_files("s3a://dumps/night/*.txt", "s3a://dumps/morning", "speak")
+    before = objects("s3://dumps/morning")
+    write("s3://dumps/night/a.csv", "text\nPage 6\n")
+    assert annotate_files("s3://dumps/night", "s3://dumps/morning", "speak")["unchanged"] == 2
+    after = objects("s3://dumps/morning")
+    assert after.pop("a.csv.jsonl") and after == {"a.txt.jsonl": before["a.jsonl"], "b.jsonl": before["b.jsonl"]}

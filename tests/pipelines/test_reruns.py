@@ -137,7 +137,7 @@ def test_a_summary_that_cannot_be_written_fails_before_any_work(capfdbinary, a, 
     ],
 )
 def test_the_summary_tells_of_the_latest_run(pwsd_process, tmp_path, a, out, options, fault, ending):
-    command = "annotate", a, "-o", out, "--job", "speak", "--summary", (report := tmp_path / "run.json")
+    command = "annotate", a, "-o", out, "--job", "speak", "--force", "--summary", (report := tmp_path / "run.json")
     moments = pwsd_process(*command).moments
     result = pwsd_process(*command, *options, fault=fault, moment=moments // 2)
     jsonschema.validate(summary := json.loads(report.read_bytes()), read_schema("summary"))

@@ -73,7 +73,7 @@ def stop_and_resume(monkeypatch, inputs, tmp_path, after):
     run("unbroken")
     monkeypatch.setattr(annotate, "_write_part", watched)
     monkeypatch.setattr(
-        "pwsd.pipelines.runtime.runner.run_pipeline", lambda label, work, bundles, _: [*map(work, bundles)]
+        "pwsd.pipelines.runtime.runner.started_pipeline", lambda label, work, bundles, _: lambda: [*map(work, bundles)]
     )
     with pytest.raises(InputError, match="Stopped"):
         run("out")

@@ -23,7 +23,7 @@ class LoadedFile(Source):
     content: bytes = field(repr=False)  # Unpacked.
     is_named: bool = False  # By the user. Otherwise it may be a licence or a note beside the data.
 
-    def open(self) -> io.BufferedReader:
+    def open(self, threads: int = 1) -> io.BufferedReader:
         return io.BufferedReader(io.BytesIO(self.content))
 
 

@@ -33,8 +33,8 @@ class Source:
     options: ReadOptions
     copy: str | None = None  # See `Input.copy`.
 
-    def open(self) -> io.BufferedReader:
-        return open_input(self.path, self.copy)
+    def open(self, threads: int = 1) -> io.BufferedReader:
+        return open_input(self.path, self.copy, threads)
 
     def schema(self, others: Iterable[str]) -> pa.Schema:
         """For a format whose text has no name of its own: it comes last, under the one that the user gave."""
