@@ -33,6 +33,8 @@ from .count_cache import CountCache, Counted, open_cache
 if TYPE_CHECKING:
     from pwsd.model.model import Model
 
+_MEMORY_TO_WORK_AHEAD = 1280 << 20
+
 
 def build_model(
     task: str,
@@ -124,11 +126,16 @@ def _from_corpus(run: Run, definition: Definition, cache: CountCache | None, bas
 
     from pwsd.learning.corpus.adapting import Base
     from pwsd.learning.corpus.finishing import Finishing
+    from pwsd.scorers.refined.network_fit import Pace
 
     if base:
         _warn_of_repeats(base, reports())
     copy = Base.copy_of(base, f"{run.work}/base") if base else None
-    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, _advance, copy)
+    pace = Pace(
+        _advance,
+        works_ahead=(run.options.worker_memory if run.options.runner else run.options.memory) > _MEMORY_TO_WORK_AHEAD,
+    )
+    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, pace, copy)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     if cache:

@@ -1,7 +1,8 @@
 """Build a model in memory, from labelled sites."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from pwsd.scorers import scorer_class
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.weights import kinds_of
 from pwsd.system.memory import release_free_memory
-from pwsd.tables.counts import FIRST_WORD_COLUMN, Counts, count_sites, merge_counts
+from pwsd.tables.counts import FIRST_WORD_COLUMN, Counts, count_sites
+from pwsd.tables.runs import merge_sorted, read_section, write_run
 from pwsd.tables.shards import rows_with, shard_name, write_kept_rows, write_shard
 from pwsd.tables.table import Table
 from pwsd.tasks.base import Examples, Task
@@ -82,12 +84,21 @@ def _counted_shard(task: Task, examples: Examples, sites: Sites, earlier: list[C
     """Return the shard and its number of rows. The counts, which are far larger, are freed before it is indexed."""
     features = counted_features(task)
     step = _ROWS_AT_ONCE // len(features)
-    parts = earlier + [count_sites(sites.take(part), features) for part in sites.parts(step)]
-    parts += [count_sites(*side) for side in task.side_counts(tokenize(examples.batch), sites)]
-    for name in task.settings.scorers():
-        parts += scorer_class(name).extra_counts(task.design, sites, task.settings)
-    if len(sites) > step:
-        release_free_memory()  # Merging is the peak.
-    counts = merge_counts(parts) if len(parts) > 1 else parts[0]
-    rows = write_shard(shard := io.BytesIO(), [counts], single_words=len(counts.ids) == FIRST_WORD_COLUMN + 2)
+    parts = chain(
+        earlier,
+        (count_sites(sites.take(part), features) for part in sites.parts(step)),
+        (count_sites(*side) for side in task.side_counts(tokenize(examples.batch), sites)),
+        *(scorer_class(name).extra_counts(task.design, sites, task.settings) for name in task.settings.scorers()),
+    )
+    hold = _packed if len(sites) > step else lambda part: iter([part])
+    widths, sources = zip(*((len(part.ids), hold(part)) for part in parts), strict=True)
+    blocks = merge_sorted(sources, _ROWS_AT_ONCE // 3)
+    rows = write_shard(shard := io.BytesIO(), blocks, single_words=max(widths) == FIRST_WORD_COLUMN + 2)
     return shard.getvalue(), rows
+
+
+def _packed(counts: Counts) -> Iterator[Counts]:
+    """Hold them as a run, in a tenth of the memory."""
+    write_run(run := io.BytesIO(), [[counts]])
+    release_free_memory()
+    return read_section(run, 0)

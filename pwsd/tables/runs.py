@@ -13,7 +13,7 @@ from pwsd.tables.counts import Counts, merge_counts
 
 BLOCK_ROWS = 1 << 16
 _SCHEMA = arrow_schema("run")
-_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+_OPTIONS = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 1), use_threads=False)
 
 
 def write_run(file: BinaryIO, sections: Iterable[Iterable[Counts]]) -> None:

@@ -33,9 +33,12 @@ def write_shard(file: BinaryIO, blocks: Iterable[Counts], single_words: bool) ->
 
 def write_kept_rows(file: BinaryIO, shard: bytes, kept: Mask, spared: Sequence[str]) -> int:
     """Write some rows of a shard again, and those at the spared positions, as small as they will go."""
-    rows = pq.ParquetFile(pa.BufferReader(shard)).read(use_threads=False)
-    rows = rows.filter(pc.or_(pa.array(kept), pc.is_in(rows["position"], pa.array(spared, pa.string()))))
-    plain = rows.combine_chunks().to_batches(ROW_GROUP_ROWS)
+    reader, parts, end = pq.ParquetFile(pa.BufferReader(shard)), [], 0
+    for rows in reader.iter_batches(use_threads=False):
+        is_spared = pc.is_in(rows["position"], pa.array(spared, pa.string()))
+        parts.append(rows.filter(pc.or_(pa.array(kept[end : (end := end + len(rows))]), is_spared)))
+    plain = pa.Table.from_batches(parts, reader.schema_arrow).combine_chunks().to_batches(ROW_GROUP_ROWS)
+    del parts
     groups = (
         [pc.dictionary_encode(batch[name]) if name in _CODED else batch[name] for name in _NAMES] for batch in plain
     )

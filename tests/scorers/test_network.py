@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from pwsd.scorers.refined.descent import Descent, random_network
 from pwsd.scorers.refined.importance import add_importance
 from tests.made_text import tokens_of
 from tests.pipelines.dumps import as_jsonl, contents, prose, write
+
+ASIDE = ThreadPoolExecutor(1)
 
 
 def made_batch(sites, seed=0):
@@ -43,7 +46,7 @@ def test_the_layers_compute_what_numpy_does_and_the_same_in_any_batch(sites):
 
 def test_the_gradient_is_the_slope_of_the_loss():
     descent, chosen, codes, gold = made_batch(6)
-    gradient = descent.step(chosen, codes, gold, learning_rate=0).gradient.sum(axis=0)
+    gradient = descent.step(chosen, codes, gold, 0, ASIDE).gradient.sum(axis=0)
     bias = descent.network.layers[0][-1]
 
     def loss():
@@ -60,7 +63,7 @@ def test_an_entry_that_decides_is_more_important_than_one_that_does_not():
     descent, chosen, codes, gold = made_batch(256)
     codes[:, 0] = 60 * np.eye(4, dtype=np.int8)[gold]
     for _ in range(60):
-        examples = descent.step(chosen, codes, gold, learning_rate=0.3)
+        examples = descent.step(chosen, codes, gold, 0.3, ASIDE)
     importance = np.zeros(2, np.float32)
     add_importance(importance, np.tile(np.array([0, 1], np.int32), (256, 1)), descent.network, examples)
     assert importance[0] > 5 * importance[1] > 0

@@ -1,23 +1,25 @@
 """Count a piece of raw text into runs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import batched
 from typing import Any
 
 from pwsd.features.sites import Sites
-from pwsd.features.slots import HEAD, Feature
+from pwsd.features.slots import Feature
 from pwsd.formats.batch import Batch
-from pwsd.formats.files import create
+from pwsd.formats.files import create, remove
+from pwsd.learning.corpus.merging import SHARDS, merge_runs, rows_within, runs_at_once, with_head_sections
 from pwsd.learning.corpus.passages import PASSAGES_SUFFIX, PassageWriter
 from pwsd.learning.training import counted_features
-from pwsd.tables.counts import HEAD_COLUMN, Counts, count_by_shard
+from pwsd.tables.counts import count_by_shard
 from pwsd.tables.runs import write_run
 from pwsd.tasks.base import Task
 from pwsd.text.tokenizer import tokenize
 
-SHARDS = 16
 _BYTES_OF_A_VALUE = 14  # Of each slot and each feature of a site, at the peak of counting.
 # A piece with fewer rows is not worth splitting by shard until it has been merged with others.
 _ROWS_WORTH_SPLITTING = 200_000
+_RUNS_WORTH_MERGING = 5
 
 
 def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) -> dict[str, Any]:
@@ -57,6 +59,7 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) 
                     spill(kind)
         for kind in list(waiting):
             spill(kind)
+    runs = _merged(runs, prefix, rows_within(memory))
     return {
         "sites": total,
         "runs": runs,
@@ -66,13 +69,21 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) 
     }
 
 
+def _merged(runs: list[dict[str, Any]], prefix: str, rows_in_memory: int) -> list[dict[str, Any]]:
+    """A piece's runs repeat many rows. Merged now, they take less disk, and a rebuild has less to merge."""
+    split = [run for run in runs if run["is_split"]]
+    if len(split) < _RUNS_WORTH_MERGING:
+        return runs
+    runs = [run for run in runs if not run["is_split"]]
+    for number, group in enumerate(batched(split, runs_at_once(rows_in_memory), strict=False)):
+        paths, suffix = [prefix + run["suffix"] for run in group], f".merged-{number}.run"
+        merge_runs(paths, prefix + suffix, rows_in_memory)
+        runs.append({"suffix": suffix, "rows": sum(run["rows"] for run in group), "is_split": True})
+        for path in paths:
+            remove(path)
+    return runs
+
+
 def labelled(sites: Sites, batch: Batch) -> Sites:
     wanted = (sites.label != 0) & (sites.start >= batch.context)
     return sites if wanted.all() else sites.take(wanted)
-
-
-def with_head_sections(shards: Iterable[Counts]) -> Iterator[list[Counts]]:
-    """Follow each shard with its heads' own rows again, from which the heads to keep are chosen before the merge."""
-    for counts in shards:
-        yield [counts]
-        yield [counts.take(counts.rows_at(HEAD.position) & (counts.ids[HEAD_COLUMN] > 0))]

@@ -1,7 +1,7 @@
 """From the counted pieces of a corpus to the files of a model, as steps that any runner can share out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, cast
 
@@ -13,13 +13,20 @@ from pwsd.formats.files import create, file_checksum, read_bytes, write_bytes
 from pwsd.formats.grouping import grouped
 from pwsd.kernels.strings import Strings
 from pwsd.learning.corpus.adapting import Base
-from pwsd.learning.corpus.counting import SHARDS
 from pwsd.learning.corpus.fitting import Shard, StoredPassage, fit_and_prune, fit_from_base, fit_row_weights
-from pwsd.learning.corpus.merging import choose_heads, gather_small_runs, merge_runs, merge_shard
+from pwsd.learning.corpus.merging import (
+    SHARDS,
+    choose_heads,
+    gather_small_runs,
+    merge_runs,
+    merge_shard,
+    rows_within,
+    runs_at_once,
+)
 from pwsd.model.manifest import with_manifest
 from pwsd.model.model import learned_files
+from pwsd.scorers.refined.network_fit import Pace
 from pwsd.system.memory import release_free_memory
-from pwsd.tables.runs import BLOCK_ROWS
 from pwsd.tables.shards import shard_name, write_kept_rows
 from pwsd.tasks.settings import CorpusSettings
 from pwsd.tasks.spec import Definition
@@ -30,9 +37,7 @@ SizedRun = tuple[str, int]
 
 SITES_FOR_A_NETWORK = 150_000
 _ENTRIES_TRIED_FOR_ONE_KEPT = 2
-_MOST_RUNS_AT_ONCE = 100  # Each is an open file.
 _SHARDS_THAT_FREE_MEMORY = 2  # Only what counting left repays the cost of faulting pages in again.
-_BYTES_OF_MERGED_ROW = 160
 _BYTES_OF_ROW = 4  # Only for sharing the work out, and for showing progress.
 
 
@@ -63,7 +68,7 @@ class Finishing:
     definition: Definition
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
     memory: int  # About how many bytes a merge may take.
-    advance: Callable[[float], None] = lambda share: None  # Told the share done of the fit, a single long step.
+    pace: Pace = field(default_factory=Pace)  # Of the fit, a single long step.
     base: Base | None = None
 
     @property
@@ -72,7 +77,7 @@ class Finishing:
 
     @property
     def rows_in_memory(self) -> int:
-        return self.memory // _BYTES_OF_MERGED_ROW
+        return rows_within(self.memory)
 
     def model_files(
         self, pieces: Sequence[CountedPiece], inputs: Sequence[tuple[str, str]], run: RunSteps
@@ -117,7 +122,7 @@ class Finishing:
         if steps := [self._merge_of(group) for group in _groups_within(small, self.rows_in_memory * _BYTES_OF_ROW)]:
             run("Gathering", _gather, steps)
             runs += [(step.target, step.size) for step in steps]
-        at_once = max(2, min(_MOST_RUNS_AT_ONCE, self.rows_in_memory // BLOCK_ROWS))
+        at_once = runs_at_once(self.rows_in_memory)
         while len(runs) > at_once:
             # The smallest runs go first, and only as many as must.
             runs.sort(key=lambda sized: sized[1])
@@ -159,9 +164,9 @@ class Finishing:
         task = self.definition.make_task()
         shards = [Shard(shard["path"], shard["rows"], shard["min_count"]) for shard in written]
         if self.base:
-            learned = fit_from_base(task, shards, passages, self.base.learned(), self.advance)
+            learned = fit_from_base(task, shards, passages, self.base.learned(), self.pace)
         elif new_network:
-            learned, kept = fit_and_prune(task, shards, passages, self.settings.corpus_entry_limit() or 0, self.advance)
+            learned, kept = fit_and_prune(task, shards, passages, self.settings.corpus_entry_limit() or 0, self.pace)
             for number, rows in enumerate(kept):
                 write_bytes(f"{step.target}-kept-{number}", rows.tobytes())
         else:
@@ -177,6 +182,7 @@ def _gather(step: Step) -> None:
 
 
 def _prune(spared: list[str], step: Step) -> Written:
+    release_free_memory()
     shard, kept = map(read_bytes, step.sources)
     with create(step.target) as file:
         rows = write_kept_rows(file, shard, np.frombuffer(kept, np.bool_), spared)

@@ -5,17 +5,35 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from pwsd.errors import InputError
-from pwsd.features.slots import ALL_SITES
+from pwsd.features.slots import ALL_SITES, HEAD
 from pwsd.formats.files import create, open_raw, read_bytes
 from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings
-from pwsd.learning.corpus.counting import SHARDS, with_head_sections
 from pwsd.tables.counts import HEAD_COLUMN, LABEL_COLUMN, Counts, merge_counts, split_by_shard
 from pwsd.tables.pruning import commonest_heads, most_frequent, with_heads
-from pwsd.tables.runs import merge_sorted, read_section, write_run
+from pwsd.tables.runs import BLOCK_ROWS, merge_sorted, read_section, write_run
 from pwsd.tables.shards import as_rows, read_counts, write_shard
 from pwsd.tables.table import Entries
 from pwsd.tasks.settings import CorpusSettings
+
+SHARDS = 16
+_MOST_RUNS_AT_ONCE = 100  # Each is an open file.
+_BYTES_OF_MERGED_ROW = 160
+
+
+def rows_within(memory: int) -> int:
+    return memory // _BYTES_OF_MERGED_ROW
+
+
+def runs_at_once(rows_in_memory: int) -> int:
+    return max(2, min(_MOST_RUNS_AT_ONCE, rows_in_memory // BLOCK_ROWS))
+
+
+def with_head_sections(shards: Iterable[Counts]) -> Iterator[list[Counts]]:
+    """Follow each shard with its heads' own rows again, from which the heads to keep are chosen before the merge."""
+    for counts in shards:
+        yield [counts]
+        yield [counts.take(counts.rows_at(HEAD.position) & (counts.ids[HEAD_COLUMN] > 0))]
 
 
 def gather_small_runs(runs: Sequence[str], target: str) -> None:

@@ -1,5 +1,6 @@
-"""Gradient descent on the network, in one thread and a fixed order, so that it gives the same bits every time."""
+"""Gradient descent on the network, in a fixed order, so that it gives the same bits every time."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
@@ -58,18 +59,25 @@ class Descent:
         self._history = np.full(len(start.vectors), _FIRST_HISTORY + firmness, np.float32)
         self._layer_rate = _LAYER_RATE * layer_share
 
-    def step(self, chosen: Ints, codes: Codes, gold: Ints, learning_rate: float) -> Examples:
-        """Learn from a batch of sites, at a `learning_rate` from 0 to 1: the share of each part's peak rate."""
+    def step(self, chosen: Ints, codes: Codes, gold: Ints, learning_rate: float, aside: Executor) -> Examples:
+        """Learn from a batch of sites, at a `learning_rate` from 0 to 1: the share of each part's peak rate.
+
+        The layers learn in the thread of `aside`, while the vectors do in this one.
+        """
         *inputs, errors = self.network.activations(chosen, codes)
         errors[np.arange(len(gold)), gold] -= 1
         gradients = _output_gradients(self.network, inputs, errors)
-        ones = np.ones((1, len(gold)), np.float32)
+        layers = aside.submit(self._step_layers, inputs, gradients, np.float32(learning_rate * self._layer_rate))
+        _step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
+        layers.result()
+        return Examples(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
+
+    def _step_layers(self, inputs: list[Floats], gradients: list[Floats], rate: np.float32) -> None:
+        ones = np.ones((1, len(inputs[0])), np.float32)
         for total, values, gradient in zip(self._gradients, inputs, gradients, strict=True):
             add_product(total[:-1], values, gradient, transposed=True)
             add_product(total[-1:], ones, gradient)
-        _step_adam(self._state, np.float32(learning_rate * self._layer_rate))
-        _step_vectors(self._vectors, self._history, chosen, gradients[0], np.float32(learning_rate * _VECTOR_RATE))
-        return Examples(inputs[0], gradients[0], -errors[np.arange(len(gold)), gold])
+        _step_adam(self._state, rate)
 
 
 def _output_gradients(network: Network, inputs: list[Floats], logit_gradient: Floats) -> list[Floats]:

@@ -59,8 +59,16 @@ class Course:
     passages: Sequence[Passage]
 
 
+@dataclass(frozen=True)
+class Pace:
+    """How a fit runs. It changes no bit of the result."""
+
+    advance: Callable[[float], None] = lambda share: None  # Told the share that is done.
+    works_ahead: bool = True  # Whether the next passages are read meanwhile, which takes memory.
+
+
 def fit_network(
-    table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], advance: Callable[[float], None]
+    table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], pace: Pace
 ) -> tuple[Learned, Floats]:
     """Return the network and each entry's importance. `passages` come in an order that mixes the inputs."""
     random = np.random.default_rng(0)
@@ -69,15 +77,14 @@ def fit_network(
     vocabulary = Vocabulary(inputs, _frequent_keys(table.index, totals, inputs, sample))
     importance = np.multiply(totals, _IMPORTANCE_OF_A_COUNT, out=totals)
     importance[table.index.find(vocabulary.keys)] = np.inf
+    release_free_memory()
     vectors = len(inputs.embedded) + len(vocabulary.keys)
     descent = Descent(random_network(vectors, len(inputs.counted), len(table.labels), random))
-    descend(descent, Course(table, inputs, vocabulary, passages), importance, random, advance)
+    descend(descent, Course(table, inputs, vocabulary, passages), importance, random, pace)
     return _stored(descent.network, vocabulary.keys), importance
 
 
-def descend(
-    descent: Descent, course: Course, importance: Floats, random: np.random.Generator, advance: Callable[[float], None]
-) -> None:
+def descend(descent: Descent, course: Course, importance: Floats, random: np.random.Generator, pace: Pace) -> None:
     """Pass over the passages, and add to each entry's importance."""
     table, inputs, vocabulary, passages = course.table, course.inputs, course.vocabulary, course.passages
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
@@ -95,18 +102,23 @@ def descend(
 
     seen, size = 0, sum(passage.size for passage in passages)
     schedule = [passages[place] for _ in range(_PASSES) for place in random.permutation(len(passages))]
-    for chosen, codes, gold, entries in made_ahead(prepare_all, _rounds(schedule, _SHUFFLED_SITES)):
-        alone = np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT)
-        chosen[np.ix_(alone, distant)], codes[np.ix_(alone, distant_counted)] = distant, 0
-        for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
-            done = (seen := seen + len(batch)) / (_PASSES * size)
-            learning_rate = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
-            examples = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], learning_rate)
-            if seen > (_PASSES - 1) * size:
-                add_importance(importance, entries.take(batch, axis=0), descent.network, examples)
-        del chosen, codes, entries
-        release_free_memory()
-        advance(done)
+    rounds = (made_ahead if pace.works_ahead else map)(prepare_all, _rounds(schedule, _SHUFFLED_SITES))
+    with ThreadPoolExecutor(1) as aside:  # It works in order, so no step changes the layers under `add_importance`.
+        for chosen, codes, gold, entries in rounds:
+            alone, adding = np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), []
+            chosen[np.ix_(alone, distant)], codes[np.ix_(alone, distant_counted)] = distant, 0
+            for batch in np.array_split(random.permutation(len(gold)), -(-len(gold) // _BATCH_SITES)):
+                done = (seen := seen + len(batch)) / (_PASSES * size)
+                rate = max(min(done / _WARM_UP_SHARE, 1 - done), 0)
+                examples = descent.step(chosen.take(batch, axis=0), codes.take(batch, axis=0), gold[batch], rate, aside)
+                if seen > (_PASSES - 1) * size:
+                    own = entries.take(batch, axis=0)
+                    adding.append(aside.submit(add_importance, importance, own, descent.network, examples))
+            for future in adding:
+                future.result()
+            del chosen, codes, entries
+            release_free_memory()
+            pace.advance(done)
 
 
 def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
