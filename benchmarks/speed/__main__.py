@@ -20,6 +20,8 @@ PARTS = {
     "interfaces": interfaces.matrix,
     "builds": builds.other_builds,
     "rebuild": builds.rebuilds,
+    "second-night": builds.second_night,
+    "one-dump": builds.one_dump,
     "workers": builds.workers,
     "default-build": builds.default_build,
 }

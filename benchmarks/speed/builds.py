@@ -1,19 +1,21 @@
 """Builds, rebuilds and evaluation."""
 
+import bz2
 import shutil
 from pathlib import Path
 
 from benchmarks.common import print_head, print_row
 from benchmarks.speed.timing import PWSD, Bench, timed
+from pwsd.formats.files import read_input
 
 _LEE = "build", "articles", "--scorer", "pwsd"
 _SEEDS = Path(__file__).parents[2] / "examples/number-seeds.tsv"
 
 
 def default_build(bench: Bench) -> None:
-    """The default scorer on the whole corpus, then again with one file changed."""
+    """The default scorer on twelve files, then again with one changed."""
     print_head("default `build articles`", "s", "CPU s", "peak MiB")
-    _rebuild(bench, sorted(bench.data.glob("corpus/*")), ("build", "articles", "--memory", "2G"))
+    _rebuild(bench, bench.wikipedia(0, 11), ("build", "articles", "--memory", "2G"))
 
 
 def rebuilds(bench: Bench) -> None:
@@ -23,10 +25,31 @@ def rebuilds(bench: Bench) -> None:
     _rebuild(bench, bench.wikipedia(0, 11), _LEE)
 
 
+def second_night(bench: Bench) -> None:
+    """Annotate eleven files, and then those and a twelfth, which is of full size."""
+    print_head("`annotate --job restore`, 12 files", "s", "CPU s")
+    *earlier, new = reversed(bench.wikipedia(0, 11))
+    command = *PWSD, "annotate", "--job", "restore", "-o", bench.scratch / "night", *earlier
+    timed(*command)
+    for name, more in {"one is new": [new], "none is new": [new], "--force": [new, "--force"]}.items():
+        cost = timed(*command, *more)
+        print_row([name, cost.seconds, cost.cpu_seconds])
+
+
+def one_dump(bench: Bench) -> None:
+    """Three files as one dump, in one stream and in many."""
+    print_head("`annotate --job restore`", "one worker, s", "two workers, s")
+    text, dump = b"".join(map(read_input, bench.wikipedia(0, 2))), bench.scratch / "dump.jsonl.bz2"
+    for name, size in ("bz2, one stream", len(text)), ("bz2, many streams", 1 << 20):
+        dump.write_bytes(b"".join(bz2.compress(text[at : at + size]) for at in range(0, len(text), size)))
+        costs = (bench.job("annotate", "--job", "restore", dump, "--workers", count) for count in (1, 2))
+        print_row([name, *(cost.seconds for cost in costs)])
+
+
 def workers(bench: Bench) -> None:
-    """The corpus several times over, under other names, so that a run takes a minute or more."""
+    """The corpus several times over, under other names, so that start-up counts for little."""
     (folder := bench.scratch / "copies").mkdir()
-    for copy in range(4):
+    for copy in range(2):
         for path in bench.wikipedia(0, 10):
             (folder / f"{copy}-{path.name}").symlink_to(path.resolve())
     print_head("job", "MB", "one worker, s", "two workers, s", "ratio")

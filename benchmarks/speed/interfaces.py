@@ -1,9 +1,12 @@
 """Each job through each interface: on a sentence, and in bulk."""
 
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import chdir
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 from timeit import repeat
@@ -25,7 +28,10 @@ _CALLS = Path(__file__).with_name("calls.py")
 def start_up(bench: Bench) -> None:
     plain, records = _written(bench, [_SENTENCE])
     print_head("job", "first run, compiling, s", "filter, s", "`annotate`, s", "warm Python call, ms")
-    with tempfile.TemporaryDirectory() as new, mock.patch.dict(os.environ, NUMBA_CACHE_DIR=new, PWSD_CACHE=new):
+    with tempfile.TemporaryDirectory() as new, chdir(new), mock.patch.dict(os.environ, PWSD_CACHE=new):
+        for package in "pwsd", "pwsd.pipelines", "pwsd.schemas":  # A copy in the working folder is found first.
+            source, target = import_module(package).__path__[0], package.replace(".", "/")
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns("*.kernel"), dirs_exist_ok=True)
         compiling = [timed(*PWSD, job, plain).seconds for job in JOBS]
         compiling.append(bench.job("build", "articles", records).seconds)
     for job, first in zip(JOBS, compiling, strict=False):

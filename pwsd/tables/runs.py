@@ -13,13 +13,13 @@ from pwsd.tables.counts import Counts, merge_counts
 
 BLOCK_ROWS = 1 << 16
 _SCHEMA = arrow_schema("run")
-_OPTIONS = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 1), use_threads=False)
+QUICK, SMALL = (pa.ipc.IpcWriteOptions(compression=pa.Codec(name, 1), use_threads=False) for name in ("lz4", "zstd"))
 
 
-def write_run(file: BinaryIO, sections: Iterable[Iterable[Counts]]) -> None:
+def write_run(file: BinaryIO, sections: Iterable[Iterable[Counts]], packing: pa.ipc.IpcWriteOptions = QUICK) -> None:
     """Write one Arrow batch a block, and last an empty one that says where each section ends."""
     ends, written = [], 0
-    with pa.ipc.new_file(file, _SCHEMA, options=_OPTIONS) as writer:
+    with pa.ipc.new_file(file, _SCHEMA, options=packing) as writer:
         for section in sections:
             for block in (block for counts in section for block in counts.blocks(BLOCK_ROWS)):
                 writer.write_batch(_as_batch(block))

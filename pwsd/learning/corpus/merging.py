@@ -11,7 +11,7 @@ from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings
 from pwsd.tables.counts import HEAD_COLUMN, LABEL_COLUMN, Counts, merge_counts, split_by_shard
 from pwsd.tables.pruning import commonest_heads, most_frequent, with_heads
-from pwsd.tables.runs import BLOCK_ROWS, merge_sorted, read_section, write_run
+from pwsd.tables.runs import BLOCK_ROWS, SMALL, merge_sorted, read_section, write_run
 from pwsd.tables.shards import as_rows, read_counts, write_shard
 from pwsd.tables.table import Entries
 from pwsd.tasks.settings import CorpusSettings
@@ -45,7 +45,7 @@ def gather_small_runs(runs: Sequence[str], target: str) -> None:
 
 def merge_runs(runs: Sequence[str], target: str, rows_in_memory: int) -> None:
     with create(target) as file:
-        write_run(file, (_merged(runs, section, rows_in_memory) for section in range(2 * SHARDS)))
+        write_run(file, (_merged(runs, section, rows_in_memory) for section in range(2 * SHARDS)), SMALL)
 
 
 def choose_heads(
