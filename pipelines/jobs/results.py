@@ -55,8 +55,8 @@ class EarlierResults:
     def keeps_any(self) -> bool:
         return bool(self._kept)
 
-    def note_of(self, found: Input) -> Note | None:
-        return next((result.get("made") for result in self._of_input.get(found, ())), None)
+    def note_of(self, found: Input) -> Note:
+        return next((result.get("made", "") for result in self._of_input.get(found, ())), "")
 
     def check_unused(self, names: Mapping[Input, Sequence[str]]) -> None:
         """Refuse a name that another input's result has, as a file or as a folder."""

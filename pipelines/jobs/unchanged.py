@@ -1,8 +1,10 @@
 """What `annotate` notes about each result, so that a later run can tell that it would write the same bytes."""
 
 import hashlib
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,7 +19,7 @@ from pwsd.formats.inputs import Input
 
 from ..runtime.reading import Report, by_input
 
-type Note = dict[str, Any]  # The `made` of a result in the summary.
+type Note = str  # The `made` of a result in the summary: JSON, in one string so that it takes one line.
 
 _SOURCE_SUFFIXES = (".py", ".json", ".toml", ".tsv", ".txt")
 
@@ -41,7 +43,7 @@ class Outcome:
 
     def note(self, found: Input, way: str, names: Sequence[str]) -> Note:
         """`way` is all that decides the result besides the input. `names` are those of the parts in the output."""
-        return {
+        note = {
             "key": _key(found, way),
             "size": found.size,
             "stamp": found.stamp,
@@ -51,19 +53,23 @@ class Outcome:
             "report": asdict(replace(self.report, reject_files={})),
             "annotations": self.annotations,
         }
+        return json.dumps(note)
 
 
-def unchanged_outcome(found: Input, way: str, note: Note | None, output: str) -> Outcome | None:
+def unchanged_outcome(found: Input, way: str, made: Note, output: str) -> Outcome | None:
     """Return the result that an output holds, if the input, the way and the result's own files are as noted."""
-    if not note or note["key"] != _key(found, way) or note["size"] != found.size:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return _checked(found, way, json.loads(made), output)
+    return None
+
+
+def _checked(found: Input, way: str, note: dict[str, Any], output: str) -> Outcome | None:
+    if note["key"] != _key(found, way) or note["size"] != found.size:
         return None
     if note["stamp"] != found.stamp and note["report"]["sha256"] != (checksum_of(found) or None):
         return None
     seals = {f"{output}/{name}": seal for name, seal in (note["parts"] | note["rejects"]).items()}
-    try:
-        if not all(_agree(seal, seal_of(path)) for path, seal in seals.items()):
-            return None
-    except OSError:
+    if not all(_agree(seal, seal_of(path)) for path, seal in seals.items()):
         return None
     report = replace(Report(**note["report"]), reject_files={name: f"{output}/{name}" for name in note["rejects"]})
     parts = [f"{output}/{name}" for name in note["parts"]]
