@@ -23,7 +23,7 @@ from .running import BeamCommand, finish, run_options
 )
 @click.option("--compress", type=click.Choice(COMPRESSIONS), help="Compress the files, or the pages of Parquet files.")
 @click.option("--field-prefix", default="", metavar="TEXT", help="Put this before the names of the new fields.")
-@click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that this run does not have.")
+@click.option("--delete", is_flag=True, help="Remove the earlier results of inputs that are gone or now empty.")
 @click.option("--force", is_flag=True, help="Make every result again, also where nothing has changed.")
 @job_options("models", "scorer", "locale", "style", "lexicon", "confidence", "markup", "leave")
 @run_options

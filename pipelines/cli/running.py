@@ -49,7 +49,7 @@ def _take_beam_flags(args: list[str], flags: list[str], ours: set[str]) -> tuple
     for place, argument in waiting:
         is_unknown = place < len(flags) and flags[place] not in ours and flags[place] not in actions
         if is_unknown and has_job_server and argument.startswith("--") and not _is_slip(flags[place], ours):
-            has_value = "=" not in argument and place + 1 < len(flags) and not args[place + 1].startswith("-")
+            has_value = "=" not in argument and place + 1 < len(flags) and not re.match(r"-\D", args[place + 1])
             taken.append(_joined(argument, next(waiting)[1]) if has_value else argument)
             continue
         if place >= len(flags) or flags[place] not in actions.keys() - ours:
@@ -76,7 +76,8 @@ def _has_job_server(args: list[str]) -> bool:
 
 
 def _is_slip(flag: str, ours: set[str]) -> bool:
-    return bool(get_close_matches(flag, ours, cutoff=_LIKENESS_OF_A_SLIP))
+    """Beam's options have underscores where ours have hyphens."""
+    return "-" in flag[2:] or bool(get_close_matches(flag, ours, cutoff=_LIKENESS_OF_A_SLIP))
 
 
 def _joined(flag: str, value: str) -> str:
@@ -162,6 +163,8 @@ def _running(
     flags = click.get_current_context().meta.get(_BEAM_FLAGS, [])
     values = {flag.partition("=")[0]: flag.partition("=")[2] for flag in flags}
     passed = tuple(flag for flag in flags if flag.partition("=")[0] not in ("--runner", "--direct_num_workers"))
+    if _has_job_server(flags) and passed:  # It would drop an unknown one in silence.
+        click.echo(f"For Beam and its job server: {' '.join(flag.partition('=')[0] for flag in passed)}", err=True)
     workers, memory = workers_and_memory(workers or max(int(values.get("--direct_num_workers", 0)), 0), memory)
     if memory < LEAST_WORKER_MEMORY:
         click.echo(

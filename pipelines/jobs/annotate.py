@@ -33,7 +33,7 @@ from ..runtime.run import Run, reported_run
 from ..runtime.steps import report_progress
 from ..runtime.summary import Summary
 from .results import EarlierResults
-from .unchanged import Outcome, checksum_of, seal_of, unchanged_outcome
+from .unchanged import Outcome, checksum_of, seal_of, source_digest, unchanged_outcome
 
 _SUFFIXES = {"jsonl": ".jsonl", "parquet": ".parquet", "text": ".txt"}
 
@@ -55,12 +55,13 @@ def annotate_files(
     running = running or RunOptions.of()
     with reported_run("annotate", fspath(output), reading, running) as run:
         job = _Job.of([jobs] if isinstance(jobs, str) else jobs, options, writing)
-        with run.started(path_list(inputs), repr((job.fingerprint, writing))):
-            return _annotate(run, job)
+        way = repr((job.fingerprint, writing, reading, source_digest()))
+        with run.started(path_list(inputs), way):
+            return _annotate(run, job, way)
 
 
-def _annotate(run: Run, job: _Job) -> Summary:
-    writing, way = job.writing, repr((job.fingerprint, job.writing, run.reading))
+def _annotate(run: Run, job: _Job, way: str) -> Summary:
+    writing = job.writing
     earlier = EarlierResults(run.output, run.inputs, writing.delete)
 
     def unchanged(found: Input) -> Outcome | None:

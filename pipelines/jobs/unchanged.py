@@ -95,11 +95,11 @@ def _agree(seal: str, other: str) -> bool:
 
 
 def _key(found: Input, way: str) -> str:
-    return digest(way, found.name, _source_digest())
+    return digest(way, found.name)
 
 
 @cache
-def _source_digest() -> str:
+def source_digest() -> str:
     """An install from git can have other rules under the same version number."""
     folders = Path(pwsd.__file__).parent, Path(__file__).parents[1]
     paths = sorted({path for folder in folders for path in folder.rglob("*") if path.suffix in _SOURCE_SUFFIXES})

@@ -1,6 +1,7 @@
 """Annotate tables in memory, a block of rows at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,11 @@ from pwsd.formats.fields import FieldError
 from pwsd.formats.markups import MAX_DOCUMENT_BYTES, markup_of
 from pwsd.formats.options import WriteOptions
 from pwsd.formats.readers.base import BLOCK_BYTES
-from pwsd.formats.readers.columns import texts_in
+from pwsd.formats.readers.columns import decoded, text_column, texts_in
 from pwsd.formats.readers.decoding import are_utf8
 from pwsd.kernels.strings import Strings
+
+_ROWS_FETCHED = 10_000
 
 
 def annotated_table(table: Any, annotator: Annotator, fields: Sequence[str], prefix: str) -> pa.Table:
@@ -25,21 +28,42 @@ def annotated_table(table: Any, annotator: Annotator, fields: Sequence[str], pre
     if taken := [name for name in names if name in stream.schema.names]:
         raise UsageError(f"The table already has the column {taken[0]!r}; give the new ones a field_prefix.")
     whole = stream.read_all()
-    blocks = [_new_columns(rows, first, annotator, fields) for first, rows in _blocks(whole)]
+    blocks = [_new_columns(rows, first, annotator, fields) for first, rows in _blocks(_text_columns(whole, fields))]
     for name, chunks in zip(names, zip(*blocks, strict=True), strict=True):
         whole = whole.append_column(name, pa.chunked_array(chunks))
     return whole
 
 
 def _stream_of(table: Any) -> pa.RecordBatchReader:
-    if not hasattr(table, "__arrow_c_stream__") and hasattr(table, "with_format"):  # A Hugging Face dataset.
-        table = table.with_format("arrow")[:]
+    if not hasattr(table, "__arrow_c_stream__") and hasattr(table, "with_format") and not isinstance(table, Mapping):
+        table = table.with_format("arrow")  # A Hugging Face dataset.
+        table = table[:] if hasattr(table, "__len__") else pa.concat_tables(table.iter(_ROWS_FETCHED))
     if not hasattr(table, "__arrow_c_stream__"):
-        raise TypeError(f"Give a table that has Arrow's stream interface, not {type(table).__name__}.")
+        raise TypeError(
+            f"Give a table that has Arrow's stream interface, not {type(table).__name__}; "
+            "collect a lazy frame, and take one split of a DatasetDict."
+        )
     try:
         return pa.RecordBatchReader.from_stream(table)
-    except pa.ArrowException as error:
-        raise InputError(f"The table cannot be read ({error}); give named columns, each of one type.") from None
+    except (pa.ArrowException, ValueError) as error:
+        raise InputError(
+            f"The table cannot be read ({error}); give a table whose columns each have one name and type."
+        ) from None
+
+
+def _text_columns(table: pa.Table, fields: Sequence[str]) -> pa.Table:
+    """Return the columns that the fields may lie in, so that their chunks can be joined. If none, only names."""
+    starts = {start for field in fields for start in accumulate(field.split("."), "{}.{}".format)}
+    places = sorted({at for start in starts if (at := text_column(table.column_names, start)) is not None})
+    if not places:
+        return table.slice(0, 0)
+
+    def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+        if column.null_count == len(column) and pa.types.is_floating(column.type):  # That is how pandas types it.
+            return pa.chunked_array([pa.nulls(len(column), pa.string())])
+        return pa.chunked_array([*map(decoded, column.chunks)]) if column.num_chunks else column
+
+    return pa.table([plain(table.column(at)) for at in places], [table.column_names[at] for at in places])
 
 
 def _blocks(table: pa.Table) -> Iterator[tuple[int, pa.RecordBatch]]:

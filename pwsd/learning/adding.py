@@ -1,5 +1,6 @@
 """Add examples to a model whose own examples are gone. Its rows stay, and the new ones move its weights a little."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -31,6 +32,12 @@ def kept_counts(base: Model, sites: Sites) -> list[Counts]:
     candidates = base.table.candidates(sites, shared_labels=False)
     shares_label = ((base.table.labels.hashes()[candidates] == sites.label[:, None]) & (candidates >= 0)).any(axis=1)
     replaced = np.setdiff1d(sites.head, sites.head[shares_label])
+    if len(lost := np.intersect1d(replaced, sites.head[(candidates >= 0).any(axis=1)])):
+        spellings = sites.spellings()
+        words = ", ".join(sorted(spellings.take(KeyIndex.of(spellings.hashes()).find(lost)).to_list()))
+        logging.getLogger("pwsd").warning(
+            "Your examples replace the base's, with which they share no label, for: %s.", words
+        )
     whole = map(read_counts, base.shards())
     return [counts.take(~np.isin(counts.strings.hashes(), replaced)[counts.ids[HEAD_COLUMN]]) for counts in whole]
 

@@ -161,7 +161,7 @@ def test_rounds_that_harm_held_out_seeds_are_not_kept(monkeypatch):
         assert bootstrap.best_round() == kept
 
 
-def test_a_base_keeps_its_words_and_gains_the_users(tmp_path):
+def test_a_base_keeps_its_words_and_gains_the_users(tmp_path, caplog):
     own = [
         "The crane flew over the marsh.,crane,bird",
         "A crane lifted the steel beam.,crane,machine",
@@ -169,6 +169,7 @@ def test_a_base_keeps_its_words_and_gains_the_users(tmp_path):
     ]
     sheet = written(tmp_path / "own.csv", ["sentence,target,label", *own])
     build_model("senses", [sheet, BASS], tmp_path / "model", base="senses")
+    assert "share no label, for: bass." in caplog.text
     base, model = Model.bundled("senses"), Model.open(tmp_path / "model")
     others = "I read the record of the wind. They object to a close shave, and he used to live there."
     assert pwsd.tag(others, model=tmp_path / "model") == pwsd.tag(others)

@@ -56,13 +56,14 @@ def test_beam_starts_flinks_job_server_which_gets_its_own_options(
     request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT)))  # Beam sets its own.
     given, options_of = [], runner._pipeline_options
     monkeypatch.setattr(runner, "_pipeline_options", lambda flags: given.extend(flags) or options_of(flags))
-    flink = "--runner=FlinkRunner", IN_THE_SERVICE, "--max_bundle_size", "9", "--faster_copy"
+    flink = "--runner=FlinkRunner", IN_THE_SERVICE, "--max_bundle_size", "-1", "--faster_copy"
     assert call(capfdbinary, *JOBS["annotate"], dumps, *flink, "-o", tmp_path / "out")[0] == 0
-    assert len(contents(tmp_path / "out")) == 3 and {"--max_bundle_size=9", "--faster_copy"} <= {*given}
+    assert len(contents(tmp_path / "out")) == 3 and {"--max_bundle_size=-1", "--faster_copy"} <= {*given}
 
 
 @pytest.mark.parametrize(
-    ("flag", "complaint"), [("--formt", "No such option"), ("--faster_copy", "put --faster_copy last")]
+    ("flag", "complaint"),
+    [("--formt", "No such option"), ("--dry-run", "No such option"), ("--faster_copy", "put --faster_copy last")],
 )
 def test_a_slip_is_not_passed_on(dumps, tmp_path, capfdbinary, flag, complaint):
     result = call(capfdbinary, *JOBS["annotate"], "--runner=FlinkRunner", flag, dumps, "-o", tmp_path / "out")

@@ -9,7 +9,7 @@ import pytest
 from pwsd.errors import InputError
 from pwsd.formats.schema import read_schema
 from pwsd.pipelines import ReadOptions, RunOptions, WriteOptions, annotate_files, build_model
-from pwsd.pipelines.jobs import unchanged
+from pwsd.pipelines.jobs import annotate
 from pwsd.pipelines.runtime.options import RejectLimit
 from tests.pipelines.cli.calling import call
 from tests.pipelines.dumps import as_jsonl, contents, prose, summary_in, write
@@ -75,7 +75,7 @@ def test_so_do_another_model_lexicon_and_release(again, tmp_path, monkeypatch):
     for spoken in "hound", "poodle":
         assert again(lexicon=write(tmp_path / "words.csv", f"written,spoken\ndog,{spoken}\n")) == 0
     again()
-    monkeypatch.setattr(unchanged, "_source_digest", lambda: "other")
+    monkeypatch.setattr(annotate, "source_digest", lambda: "other")
     assert again() == 0
 
 
@@ -110,3 +110,13 @@ def test_the_command_says_how_many_it_kept_unless_forced(again, dumps, tmp_path,
     command = "annotate", dumps, "-o", tmp_path / "out", "--job", "speak"
     assert "Kept the results of 2 unchanged inputs" in str(call(capfdbinary, *command))
     assert "Kept" not in str(call(capfdbinary, *command, "--force"))
+
+
+def test_another_release_resumes_nothing(dumps, tmp_path, monkeypatch):
+    broken = write(dumps / "z.txt.gz", "no archive")
+    with pytest.raises(InputError):
+        annotate_files(dumps, tmp_path / "out", "speak", running=RunOptions.of(1))
+    assert list(tmp_path.glob(".out.pwsd-work/*/done/annotating/*"))
+    broken.unlink()
+    monkeypatch.setattr(annotate, "source_digest", lambda: "other")
+    assert annotate_files(dumps, tmp_path / "out", "speak")["resumed"] == 0

@@ -81,12 +81,18 @@ def _elements(lists: Texts) -> Texts:
 
 
 def _leaves(reached: Texts) -> Texts:
-    texts = reached.texts.cast(pa.large_binary())
+    texts = decoded(reached.texts).cast(pa.large_binary())
     if not texts.null_count:
         return reached._replace(texts=texts)
     is_text = texts.is_valid()
     paths = None if reached.paths is None else reached.paths.filter(is_text)
     return Texts(texts.filter(is_text), reached.rows[np.asarray(is_text)], paths, reached.textless)
+
+
+def decoded(column: pa.Array) -> pa.Array:
+    """Arrow cannot take from a dictionary of views, which is what Polars makes."""
+    is_coded = pa.types.is_dictionary(column.type) and _holds_text(column.type)
+    return column.dictionary.cast(pa.large_binary()).take(column.indices) if is_coded else column
 
 
 def _holds_text(kind: pa.DataType) -> bool:

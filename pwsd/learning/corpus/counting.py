@@ -1,5 +1,6 @@
 """Count a piece of raw text into runs."""
 
+import uuid
 from collections.abc import Iterable
 from itertools import batched
 from typing import Any
@@ -31,10 +32,10 @@ def count_piece(task: Task, batches: Iterable[Batch], prefix: str, memory: int) 
     waiting: dict[tuple[Feature, ...], list[Sites]] = {}
     runs: list[dict[str, Any]] = []
     side_positions: set[str] = set()
-    total = 0
+    total, attempt = 0, uuid.uuid4().hex[:8]  # A runner may count a piece twice at once, and merging removes runs.
 
     def spill(kind: tuple[Feature, ...]) -> None:
-        held, suffix = waiting.pop(kind), f".{len(runs)}.run"
+        held, suffix = waiting.pop(kind), f".{attempt}-{len(runs)}.run"
         rows = sum(map(len, held)) * len(kind)
         is_split = total * len(features) >= _ROWS_WORTH_SPLITTING
         shards = count_by_shard(held, kind, SHARDS if is_split else 1)
@@ -75,8 +76,8 @@ def _merged(runs: list[dict[str, Any]], prefix: str, rows_in_memory: int) -> lis
     if len(split) < _RUNS_WORTH_MERGING:
         return runs
     runs = [run for run in runs if not run["is_split"]]
-    for number, group in enumerate(batched(split, runs_at_once(rows_in_memory), strict=False)):
-        paths, suffix = [prefix + run["suffix"] for run in group], f".merged-{number}.run"
+    for group in batched(split, runs_at_once(rows_in_memory), strict=False):
+        paths, suffix = [prefix + run["suffix"] for run in group], f".merged{group[0]['suffix']}"
         merge_runs(paths, prefix + suffix, rows_in_memory)
         runs.append({"suffix": suffix, "rows": sum(run["rows"] for run in group), "is_split": True})
         for path in paths:
