@@ -47,9 +47,10 @@ def test_the_output_stays_whole_and_the_same_command_finishes_it(pwsd_process, j
         assert broken.errors.count("\n") == 1 and "no room on the disk" in broken.errors
     assert contents(out) in (contents(old), new)
     finished = len(list(tmp_path.glob(".out.pwsd-work/*/done/*/[!.]*")))
-    finished *= command[0] == "build" or contents(out) != new  # What was published is simply unchanged.
+    was_published = contents(out) == new  # Then the fault struck while the work was being removed.
     assert pwsd_process(*command, "-o", out).status == 3
-    assert (contents(out), summary_in(out)["resumed"]) == (new, finished)
+    assert contents(out) == new
+    assert summary_in(out)["resumed"] in (range(finished + 1) if was_published else [finished])
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
