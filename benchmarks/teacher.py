@@ -14,7 +14,7 @@ from pwsd.kernels.arrays import Floats, Longs
 from pwsd.kernels.strings import Strings
 from pwsd.learning.bootstrapping.rounds import Bootstrap, Sampler
 from pwsd.learning.teaching.encoder import encoder_named
-from pwsd.learning.teaching.lessons import taught_labels
+from pwsd.learning.teaching.labelling import taught_labels
 from pwsd.learning.teaching.windows import Window
 from pwsd.learning.training import train
 from pwsd.tasks import define

@@ -15,6 +15,7 @@ from pwsd.annotating.records import annotations_to_json
 from pwsd.annotating.rewrite import rewrite
 from pwsd.errors import InputError, UsageError
 from pwsd.formats.batch import Batch
+from pwsd.formats.fields import field_names
 from pwsd.formats.files import AnyPath, absolute, path_list
 from pwsd.formats.grouping import up_to
 from pwsd.formats.markups import MAX_DOCUMENT_BYTES, NONE, TOO_LARGE_TO_PARSE, markup_of
@@ -120,7 +121,7 @@ def annotate_table(
     """Return an Arrow, pandas or Polars table, or a dataset, as Arrow with the columns that `pwsd annotate` adds."""
     from pwsd.annotating.tables import annotated_table  # Not at the top: the other functions start without Arrow.
 
-    fields = [text_field] if isinstance(text_field, str) else list(dict.fromkeys(text_field))
+    fields = field_names(text_field)
     if not (fields and all(fields)):
         raise UsageError("text_field is empty; name the column that holds the text.")
     return annotated_table(table, annotator_for(jobs, options), fields, field_prefix)

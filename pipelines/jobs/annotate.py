@@ -72,8 +72,8 @@ def _annotate(run: Run, job: _Job, way: str) -> Summary:
     # The columns of Parquet are known only when all the pieces are.
     ahead = None if writing.format == "parquet" else partial(_write_parts, run, job)
     pieces = run.pieces([found for found in run.inputs if found not in kept], ahead)
-    layouts = {found: (len(one.parts), one.format) for found, one in kept.items()}
     if earlier.keeps_any:  # Better to learn it now than after the work.
+        layouts = {found: (len(one.parts), one.format) for found, one in kept.items()}
         layouts |= {piece.input: (piece.count, _output_format(piece, writing)) for piece in pieces}
         earlier.check_unused(_output_names(layouts, writing))
     outcomes = dict(kept)

@@ -126,16 +126,16 @@ def _from_corpus(run: Run, definition: Definition, cache: CountCache | None, bas
 
     from pwsd.learning.corpus.adapting import Base
     from pwsd.learning.corpus.finishing import Finishing
-    from pwsd.scorers.refined.network_fit import Pace
+    from pwsd.scorers.refined.network_fit import FitOptions
 
     if base:
         _warn_of_repeats(base, reports())
     copy = Base.copy_of(base, f"{run.work}/base") if base else None
-    pace = Pace(
+    fit_options = FitOptions(
         _advance,
         works_ahead=(run.options.worker_memory if run.options.runner else run.options.memory) > _MEMORY_TO_WORK_AHEAD,
     )
-    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, pace, copy)
+    finishing = Finishing(definition, f"{run.work}/{model_key()}", run.options.step_memory, fit_options, copy)
     pieces = [piece for found in run.inputs for piece in counted[found].pieces]
     files = finishing.model_files(pieces, named_checksums(), run.steps)
     if cache:

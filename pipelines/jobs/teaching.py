@@ -44,7 +44,7 @@ class Teacher:
         return cls(place, Path(place).name if is_folder else name, encoder_named(place).sha256)
 
     def labels(self, run: Run, bootstrap: Bootstrap, most: int) -> Hashes:
-        from pwsd.learning.teaching.lessons import taught_labels
+        from pwsd.learning.teaching.labelling import taught_labels
 
         return taught_labels(bootstrap, partial(self._read, run), most)
 

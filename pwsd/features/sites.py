@@ -10,6 +10,7 @@ from pwsd.features.slots import Feature
 from pwsd.kernels.arrays import Hashes, Ints, Longs, Mask
 from pwsd.kernels.hashing import key_start, mix
 from pwsd.kernels.jit import kernel
+from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 
 _COLUMNS = "start", "end", "head", "label", "values"
@@ -36,6 +37,11 @@ class Sites:
 
     def parts(self, size: int) -> list[slice]:
         return [slice(start, start + size) for start in range(0, len(self), size)]
+
+    def spelled(self, hashes: Hashes) -> list[str]:
+        """Return the strings of some of their heads, labels or values."""
+        spellings = self.spellings()
+        return spellings.take(KeyIndex.of(spellings.hashes()).find(hashes)).to_list()
 
     def detached(self) -> Sites:
         """Return the same sites without their hold on the tokens, which are far larger."""

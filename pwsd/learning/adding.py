@@ -33,8 +33,7 @@ def kept_counts(base: Model, sites: Sites) -> list[Counts]:
     shares_label = ((base.table.labels.hashes()[candidates] == sites.label[:, None]) & (candidates >= 0)).any(axis=1)
     replaced = np.setdiff1d(sites.head, sites.head[shares_label])
     if len(lost := np.intersect1d(replaced, sites.head[(candidates >= 0).any(axis=1)])):
-        spellings = sites.spellings()
-        words = ", ".join(sorted(spellings.take(KeyIndex.of(spellings.hashes()).find(lost)).to_list()))
+        words = ", ".join(sorted(sites.spelled(lost)))
         logging.getLogger("pwsd").warning(
             "Your examples replace the base's, with which they share no label, for: %s.", words
         )

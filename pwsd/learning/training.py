@@ -56,28 +56,30 @@ def train(
         name: array for one in scorers for name, array in one.fit(table, task.design, sites, start).items()
     }
     if limit := task.settings.entry_limit():
-        shard, learned, rows = _thinned(task, shard, table, learned, limit)
-        table = index_shards([shard], rows)
+        shard, table, learned = _thinned(task, shard, table, learned, limit)
     files, before = {shard_name(0, 1): shard, **learned_files(learned)}, base.manifest if base else {}
     origins = {"base": as_base(before, base.digest) if base else None, "teacher": teacher or before.get("teacher")}
-    model = Model.assemble(task, files, len(sites) + before.get("sites", 0), rows, inputs, **origins)
+    model = Model.assemble(task, files, len(sites) + before.get("sites", 0), len(table.label), inputs, **origins)
     model.table = table
     return model
 
 
-def _thinned(task: Task, shard: bytes, table: Table, learned: Learned, limit: int) -> tuple[bytes, Learned, int]:
+def _thinned(task: Task, shard: bytes, table: Table, learned: Learned, limit: int) -> tuple[bytes, Table, Learned]:
     """Keep the scorers' entries whose weights do most, and all rows that only say what there is to choose from."""
     firsts, weights = table.first[:-1], learned.get("weights")
-    worth = np.sqrt(table.totals()) * (1 if weights is None else np.add.reduceat(np.abs(weights, dtype=float), firsts))
+    importance = np.sqrt(table.totals()) * (
+        1 if weights is None else np.add.reduceat(np.abs(weights, dtype=float), firsts)
+    )
     positions = {feature.position for feature in (*task.design.window, *task.design.rules, *task.design.rich)}
     may_go = np.flatnonzero(rows_with(shard, "position", sorted(positions))[firsts])
     is_kept = np.ones(len(table), np.bool_)
-    is_kept[may_go[np.argsort(-worth[may_go], kind="stable")[limit:]]] = False
+    is_kept[may_go[np.argsort(-importance[may_go], kind="stable")[limit:]]] = False
     kept = is_kept.repeat(np.diff(table.first))
     rows = write_kept_rows(smaller := io.BytesIO(), shard, kept, spared=())
+    table = index_shards([smaller.getvalue()], rows)
     if weights is not None:
-        learned = {"weights": weights[kept], "kinds": kinds_of(index_shards([smaller.getvalue()], rows), task.design)}
-    return smaller.getvalue(), learned, rows
+        learned = {"weights": weights[kept], "kinds": kinds_of(table, task.design)}
+    return smaller.getvalue(), table, learned
 
 
 def _counted_shard(task: Task, examples: Examples, sites: Sites, earlier: list[Counts]) -> tuple[bytes, int]:

@@ -6,12 +6,10 @@ import io
 import numpy as np
 
 from pwsd.errors import InputError, UsageError
-from pwsd.features.sites import Sites
 from pwsd.formats.examples.loading import load_files
 from pwsd.formats.examples.spreadsheet import read_spreadsheet
 from pwsd.formats.files import absolute, exists
 from pwsd.formats.inputs import is_within, resolved
-from pwsd.kernels.key_index import KeyIndex
 from pwsd.learning.bootstrapping.rounds import Bootstrap
 from pwsd.learning.bootstrapping.sampling import ranks_among_equals
 from pwsd.model.model import Model
@@ -46,7 +44,7 @@ def review_sheet(bootstrap: Bootstrap, model: Model) -> bytes:
     chosen = chosen[np.argsort(sureness[chosen], kind="stable")]
     writer = csv.writer(sheet := io.StringIO())
     writer.writerow(_HEADER)
-    for site, head in zip(chosen.tolist(), _heads(raw.take(chosen)), strict=True):
+    for site, head in zip(chosen.tolist(), raw.spelled(raw.head[chosen]), strict=True):
         written, start = texts[text[site]], raw.start[site] - texts.offsets[text[site]]
         before, target = (
             written.encode()[:start].decode(),
@@ -58,11 +56,6 @@ def review_sheet(bootstrap: Bootstrap, model: Model) -> bytes:
             [sentence, _as_text(target, digits=True), "", label, f"{sureness[site]:.2f}", _as_text(head), place]
         )
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark.
-
-
-def _heads(sites: Sites) -> list[str]:
-    spellings = sites.spellings()
-    return spellings.take(KeyIndex.of(spellings.hashes()).find(sites.head)).to_list()
 
 
 def _as_text(cell: str, digits: bool = False) -> str:

@@ -25,7 +25,7 @@ from pwsd.learning.corpus.merging import (
 )
 from pwsd.model.manifest import with_manifest
 from pwsd.model.model import learned_files
-from pwsd.scorers.refined.network_fit import Pace
+from pwsd.scorers.refined.network_fit import FitOptions
 from pwsd.system.memory import release_free_memory
 from pwsd.tables.shards import shard_name, write_kept_rows
 from pwsd.tasks.settings import CorpusSettings
@@ -68,7 +68,7 @@ class Finishing:
     definition: Definition
     folder: str  # For the files made on the way. It differs whenever the inputs or the settings do.
     memory: int  # About how many bytes a merge may take.
-    pace: Pace = field(default_factory=Pace)  # Of the fit, a single long step.
+    fit_options: FitOptions = field(default_factory=FitOptions)  # Of the fit, a single long step.
     base: Base | None = None
 
     @property
@@ -164,9 +164,11 @@ class Finishing:
         task = self.definition.make_task()
         shards = [Shard(shard["path"], shard["rows"], shard["min_count"]) for shard in written]
         if self.base:
-            learned = fit_from_base(task, shards, passages, self.base.learned(), self.pace)
+            learned = fit_from_base(task, shards, passages, self.base.learned(), self.fit_options)
         elif new_network:
-            learned, kept = fit_and_prune(task, shards, passages, self.settings.corpus_entry_limit() or 0, self.pace)
+            learned, kept = fit_and_prune(
+                task, shards, passages, self.settings.corpus_entry_limit() or 0, self.fit_options
+            )
             for number, rows in enumerate(kept):
                 write_bytes(f"{step.target}-kept-{number}", rows.tobytes())
         else:

@@ -18,7 +18,7 @@ from pwsd.model.model import index_shards
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.adaptation import adapt_network
 from pwsd.scorers.refined.count_codes import dense_counts
-from pwsd.scorers.refined.network_fit import DenseTable, Pace, Passage, fit_network
+from pwsd.scorers.refined.network_fit import DenseTable, FitOptions, Passage, fit_network
 from pwsd.scorers.refined.scorer import RefinedScorer
 from pwsd.system.memory import release_free_memory
 from pwsd.tables.shards import read_shard
@@ -45,13 +45,13 @@ def fit_row_weights(task: Task, shards: Sequence[Shard], stored: Sequence[Stored
 
 
 def fit_and_prune(
-    task: Task, shards: Sequence[Shard], stored: Sequence[StoredPassage], limit: int, pace: Pace
+    task: Task, shards: Sequence[Shard], stored: Sequence[StoredPassage], limit: int, fit_options: FitOptions
 ) -> tuple[Learned, list[Mask]]:
     """Fit the network. Return it, and for each shard the rows of the `limit` most important entries."""
     assert task.design.network
     table, sizes = _dense_table(shards)
     release_free_memory()
-    learned, importance = fit_network(table, task.design.network, _chosen(task, stored), pace)
+    learned, importance = fit_network(table, task.design.network, _chosen(task, stored), fit_options)
     importance[table.index.find(all_sites_key())] = np.inf
     del table
     release_free_memory()
@@ -66,10 +66,10 @@ def fit_from_base(
     shards: Sequence[Shard],
     stored: Sequence[StoredPassage],
     base: Learned,
-    pace: Pace,
+    fit_options: FitOptions,
 ) -> Learned:
     assert task.design.network
-    return adapt_network(_dense_table(shards)[0], task.design.network, _chosen(task, stored), base, pace)
+    return adapt_network(_dense_table(shards)[0], task.design.network, _chosen(task, stored), base, fit_options)
 
 
 def _dense_table(shards: Sequence[Shard]) -> tuple[DenseTable, list[Bytes]]:

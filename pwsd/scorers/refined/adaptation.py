@@ -11,7 +11,7 @@ from pwsd.kernels.simd import aligned
 from pwsd.scorers.base import Learned
 from pwsd.scorers.refined.descent import Descent
 from pwsd.scorers.refined.network import Network, Vocabulary
-from pwsd.scorers.refined.network_fit import Course, DenseTable, Pace, Passage, descend
+from pwsd.scorers.refined.network_fit import Course, DenseTable, FitOptions, Passage, descend
 from pwsd.tables.table import all_sites_key
 
 # Together these trade the gain in the field against the loss elsewhere: see benchmarks/adapting.py.
@@ -25,7 +25,7 @@ def adapt_network(
     inputs: NetworkInputs,
     passages: Sequence[Passage],
     base: Learned,
-    pace: Pace,
+    fit_options: FitOptions,
 ) -> Learned:
     """Return `base` with other vectors. The table counts both the base's text and the passages.
 
@@ -36,7 +36,7 @@ def adapt_network(
     start = replace(stored, vectors=aligned(stored.vectors * stored.scale), scale=np.float32(1))
     descent = Descent(start, _FIRMNESS_OF_A_COUNT * _uses(table, inputs, keys), _LAYER_SHARE)
     course = Course(table, inputs, Vocabulary(inputs, keys), passages)
-    descend(descent, course, np.zeros(len(table.counts), np.float32), np.random.default_rng(0), pace)
+    descend(descent, course, np.zeros(len(table.counts), np.float32), np.random.default_rng(0), fit_options)
     # On the base's scale, a vector that the text never used keeps its bytes.
     steps = descent.network.vectors * (_KEPT_SHARE / stored.scale)
     steps += (1 - _KEPT_SHARE) * stored.vectors

@@ -60,7 +60,7 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Pace:
+class FitOptions:
     """How a fit runs. It changes no bit of the result."""
 
     advance: Callable[[float], None] = lambda share: None  # Told the share that is done.
@@ -68,7 +68,7 @@ class Pace:
 
 
 def fit_network(
-    table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], pace: Pace
+    table: DenseTable, inputs: NetworkInputs, passages: Sequence[Passage], fit_options: FitOptions
 ) -> tuple[Learned, Floats]:
     """Return the network and each entry's importance. `passages` come in an order that mixes the inputs."""
     random = np.random.default_rng(0)
@@ -80,11 +80,13 @@ def fit_network(
     release_free_memory()
     vectors = len(inputs.embedded) + len(vocabulary.keys)
     descent = Descent(random_network(vectors, len(inputs.counted), len(table.labels), random))
-    descend(descent, Course(table, inputs, vocabulary, passages), importance, random, pace)
+    descend(descent, Course(table, inputs, vocabulary, passages), importance, random, fit_options)
     return _stored(descent.network, vocabulary.keys), importance
 
 
-def descend(descent: Descent, course: Course, importance: Floats, random: np.random.Generator, pace: Pace) -> None:
+def descend(
+    descent: Descent, course: Course, importance: Floats, random: np.random.Generator, fit_options: FitOptions
+) -> None:
     """Pass over the passages, and add to each entry's importance."""
     table, inputs, vocabulary, passages = course.table, course.inputs, course.vocabulary, course.passages
     counted, labels = FeatureSet(inputs.counted), KeyIndex.of(hashes_of(table.labels))
@@ -102,7 +104,7 @@ def descend(descent: Descent, course: Course, importance: Floats, random: np.ran
 
     seen, size = 0, sum(passage.size for passage in passages)
     schedule = [passages[place] for _ in range(_PASSES) for place in random.permutation(len(passages))]
-    rounds = (made_ahead if pace.works_ahead else map)(prepare_all, _rounds(schedule, _SHUFFLED_SITES))
+    rounds = (made_ahead if fit_options.works_ahead else map)(prepare_all, _rounds(schedule, _SHUFFLED_SITES))
     with ThreadPoolExecutor(1) as aside:  # It works in order, so no step changes the layers under `add_importance`.
         for chosen, codes, gold, entries in rounds:
             alone, adding = np.flatnonzero(random.random(len(gold)) < _SHARE_WITHOUT_DISTANT), []
@@ -118,7 +120,7 @@ def descend(descent: Descent, course: Course, importance: Floats, random: np.ran
                 future.result()
             del chosen, codes, entries
             release_free_memory()
-            pace.advance(done)
+            fit_options.advance(done)
 
 
 def made_ahead[Item, Result](make: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

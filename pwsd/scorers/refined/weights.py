@@ -14,7 +14,6 @@ from pwsd.features.design import Design
 from pwsd.features.sites import FeatureSet, Sites
 from pwsd.features.slots import ALL_SITES, HEAD, Feature
 from pwsd.kernels.arrays import Floats, Ints, Mask
-from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import Strings, hashes_of
 from pwsd.scorers.base import Evidence, Learned, Scorer, Scores, Start
 from pwsd.scorers.refined.regression import Problem, fit_rows, sums_of
@@ -52,15 +51,14 @@ class WeightsScorer(Scorer):
         back_off = [feature for feature in design.rich if not feature.by_head]
         if not (design.label_kind and back_off):
             return []
-        spellings = sites.spellings()
         pairs, pair_of_site = np.unique(np.stack([sites.head, sites.label]), axis=1, return_inverse=True)
-        labels = spellings.take(KeyIndex.of(spellings.hashes()).find(pairs[1])).to_list()
+        labels = sites.spelled(pairs[1])
         kinds = [design.label_kind(label) for label in labels]
         heads = Counter(kind for kind, _ in set(zip(kinds, pairs[0].tolist(), strict=True)))
         shared = hashes_of(kinds) * np.array([heads[kind] > 1 for kind in kinds], np.uint64)
         if not shared.any():
             return []
-        with_kinds = Strings.joined([spellings, Strings.of(heads)])
+        with_kinds = Strings.joined([sites.spellings(), Strings.of(heads)])
         return [count_sites(replace(sites, label=shared[pair_of_site.ravel()], spellings=lambda: with_kinds), back_off)]
 
     def score(self, sites: Sites) -> Scores:

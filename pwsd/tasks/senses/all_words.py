@@ -14,7 +14,6 @@ from pwsd.features.sites import Sites
 from pwsd.features.slots import HEAD, Feature
 from pwsd.formats.language import Language
 from pwsd.kernels.arrays import Hashes
-from pwsd.kernels.key_index import KeyIndex
 from pwsd.kernels.strings import hashes_of
 from pwsd.scorers.base import Start
 from pwsd.tables.table import Table
@@ -39,9 +38,7 @@ def is_all_words(sites: Sites) -> bool:
     labels = np.unique(sites.label)
     if len(labels) < _FEWEST_HEADS:
         return False
-    spellings = sites.spellings()
-    keys = spellings.take(KeyIndex.of(spellings.hashes()).find(labels)).to_list()
-    return len(set(map(head_of, keys)) - {None}) >= _FEWEST_HEADS
+    return len(set(map(head_of, sites.spelled(labels))) - {None}) >= _FEWEST_HEADS
 
 
 def dictionary_rows(pieces: Pieces, sites: Sites, language: Language) -> tuple[SideCounts, Hashes]:

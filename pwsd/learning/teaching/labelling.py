@@ -16,7 +16,7 @@ type Read = Callable[[str, Sequence[Window]], Floats]  # From a step's name and 
 
 _ROUNDS = 3
 _SEEDS_OF_A_LABEL = 1000  # More teach the teacher little.
-_SURE = 0.995  # The tables need no lesson here.
+_SURE = 0.995  # The tables need no teacher here.
 # The teacher's chance that a label needs, by the seeds of its head: the more they teach, the more a wrong label harms.
 _SEEDS, _LEAST_CHANCES = (300, 1000), (0.5, 0.9)
 
